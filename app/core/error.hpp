@@ -1,0 +1,42 @@
+#pragma once
+
+#include <format>
+#include <stdexcept>
+#include <utility>
+
+namespace lumascope {
+
+enum class ExitCode { success = 0, failed = 1, bad_input = 2, no_device = 3 };
+
+/// A failure that a user can act on. Its text names the cause and, where there is one, the remedy.
+class Error : public std::runtime_error {
+ public:
+  Error(ExitCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  ExitCode code() const { return code_; }
+
+ private:
+  ExitCode code_;
+};
+
+template <ExitCode Code>
+class ErrorOf : public Error {
+ public:
+  template <class... Args>
+  explicit ErrorOf(std::format_string<Args...> text, Args&&... args)
+      : Error(Code, std::format(text, std::forward<Args>(args)...)) {}
+};
+
+/// A user's kernel did not build, crashed or hung.
+using KernelError = ErrorOf<ExitCode::failed>;
+/// A bad flag, or a file that cannot be read or written.
+using InputError = ErrorOf<ExitCode::bad_input>;
+/// A device is missing, lost or misbehaving.
+using DeviceError = ErrorOf<ExitCode::no_device>;
+
+/// The job does not fit the device. The device still works, so a smaller job can follow.
+class CapacityError : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+}  // namespace lumascope

@@ -1,0 +1,28 @@
+#include "core/interrupt.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace lumascope {
+namespace {
+
+std::atomic<int> received_signal{0};
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) { received_signal = signal; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
+}
+
+int interrupting_signal() {
+  return received_signal;
+}
+
+void throw_if_interrupted() {
+  if (received_signal != 0) throw Interrupted{};
+}
+
+}  // namespace lumascope

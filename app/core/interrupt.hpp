@@ -1,0 +1,21 @@
+#pragma once
+
+#include <exception>
+
+namespace lumascope {
+
+/// Unwinds the stack after SIGINT or SIGTERM, so that children end and temporary files go.
+struct Interrupted : std::exception {
+  const char* what() const noexcept override { return "interrupted"; }
+};
+
+/// Makes SIGINT, SIGTERM and SIGHUP a request to stop. A second one kills as usual.
+void catch_interrupts();
+
+/// The signal that asked to stop, or 0.
+int interrupting_signal();
+
+/// Long loops call this.
+void throw_if_interrupted();
+
+}  // namespace lumascope

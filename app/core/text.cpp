@@ -1,0 +1,30 @@
+#include "core/text.hpp"
+
+#include <format>
+
+namespace lumascope {
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const auto first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return text.substr(text.size());
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string grouped(std::int64_t value) {
+  std::string text = std::to_string(value);
+  const int first_digit = value < 0 ? 1 : 0;
+  for (int at = static_cast<int>(text.size()) - 3; at > first_digit; at -= 3) text.insert(at, ",");
+  return text;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return std::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string bytes_text(std::uint64_t bytes) {
+  const auto value = static_cast<double>(bytes);
+  return value < 1e9 ? std::format("{:.1f} MB", value / 1e6) : std::format("{:.1f} GB", value / 1e9);
+}
+
+}  // namespace lumascope

@@ -1,0 +1,1 @@
+lumascope_layer(io SOURCES USES lumascope_core)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/image.hpp"
+#include "io/read.hpp"
+
+namespace lumascope {
+
+struct Conversion {
+  std::filesystem::path input;
+  std::filesystem::path output;
+};
+
+/// Decides where each input goes, before any work. `output` is a file for one input and a folder
+/// for several; `format` is the extension of files made in a folder, "png" if not given.
+/// Throws InputError if two inputs would share an output or an output is one of the inputs.
+std::vector<Conversion> plan_conversions(const std::vector<std::filesystem::path>& inputs,
+                                         const std::filesystem::path& output,
+                                         const std::optional<std::string>& format);
+
+struct ConversionResult {
+  Conversion conversion;
+  std::vector<std::string> notes;    ///< Whole lines, each naming its file.
+  std::optional<std::string> error;  ///< One line naming file and cause, if it failed.
+};
+
+/// Reads, converts and writes each file, overlapping the three in bounded memory.
+/// `to_gray` and `done` are called on the calling thread, in the order of the plan. A file that
+/// cannot be read or written, or for which `to_gray` throws CapacityError, is reported to `done`
+/// and the rest go on; any other exception ends the batch.
+void convert_files(const std::vector<Conversion>& plan, ArrayLayout layout,
+                   const std::function<GrayImage(const RgbImage&)>& to_gray,
+                   const std::function<void(const ConversionResult&)>& done);
+
+}  // namespace lumascope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/image.hpp"
+
+namespace lumascope {
+
+/// Where the channel axis of a NumPy array is.
+enum class ArrayLayout { automatic, hwc, chw };
+
+struct ReadOptions {
+  ArrayLayout layout = ArrayLayout::automatic;
+  /// Told the share done, from 0 to 1, on the reading thread. It may throw to abandon the read.
+  std::function<void(float)> progress;
+};
+
+struct LoadedImage {
+  RgbImage pixels;
+  bool scene_linear = false;       ///< EXR, HDR and PFM: wants sRGB encoding for display.
+  std::vector<std::string> notes;  ///< Choices made on the user's behalf, as sentences.
+};
+
+/// Decodes a file by its content. Throws InputError, with one line that names the file and cause.
+LoadedImage read_image(const std::filesystem::path& file, const ReadOptions& options = {});
+
+/// Replaces each folder by the images directly inside it, sorted by name; files pass through.
+/// Throws InputError for a folder that holds none.
+std::vector<std::filesystem::path> expand_folders(const std::vector<std::filesystem::path>& paths);
+
+}  // namespace lumascope

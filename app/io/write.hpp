@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+#include "core/view.hpp"
+
+namespace lumascope {
+
+// Every writer here fills a temporary file and renames it, so a failure or an interrupt leaves
+// what was there before. They throw InputError, with one line that names the file and cause.
+
+/// Throws unless the extension of `file` is one that write_gray() knows.
+void require_gray_format(const std::filesystem::path& file);
+
+/// Writes in the format of the extension. Returns how many pixels an 8-bit format had to clip.
+std::int64_t write_gray(const std::filesystem::path& file, GrayView gray);
+
+/// Writes RGBA bytes as an RGB PNG.
+void write_screenshot(const std::filesystem::path& file, View<const std::uint8_t, 4> rgba);
+
+void write_text(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace lumascope

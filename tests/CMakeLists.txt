@@ -1,0 +1,4 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(io)
