@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 #include "core/view.hpp"
 
@@ -13,6 +14,10 @@ namespace lumascope {
 
 /// Throws unless the extension of `file` is one that write_gray() knows.
 void require_gray_format(const std::filesystem::path& file);
+
+/// Throws if `output` is one of `inputs`, by any name or link.
+void require_not_an_input(const std::filesystem::path& output,
+                          const std::vector<std::filesystem::path>& inputs);
 
 /// Writes in the format of the extension. Returns how many pixels an 8-bit format had to clip.
 std::int64_t write_gray(const std::filesystem::path& file, GrayView gray);

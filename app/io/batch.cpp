@@ -1,0 +1,100 @@
+#include "io/batch.hpp"
+
+#include <atomic>
+#include <future>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "core/text.hpp"
+#include "io/message.hpp"
+#include "io/write.hpp"
+
+namespace lumascope {
+namespace {
+
+/// A file on its way through the three stages.
+struct Job {
+  ConversionResult result;
+  RgbImage rgb;
+  GrayImage gray;
+};
+
+Job read_stage(const Conversion& conversion, const ReadOptions& options) {
+  Job job{{conversion}};
+  try {
+    LoadedImage image = read_image(conversion.input, options);
+    job.rgb = std::move(image.pixels);
+    for (const std::string& note : image.notes) {
+      job.result.notes.push_back(about_file(conversion.input, note));
+    }
+  } catch (const InputError& error) {
+    job.result.error = error.what();
+  }
+  return job;
+}
+
+void gray_stage(Job& job, const std::function<GrayImage(const RgbImage&)>& to_gray) {
+  if (job.result.error) return;
+  const RgbImage rgb = std::move(job.rgb);  // Freed here, before the encoder needs room.
+  try {
+    job.gray = to_gray(rgb);
+  } catch (const CapacityError& error) {
+    job.result.error = about_file(job.result.conversion.input, error.what());
+  } catch (const std::bad_alloc&) {
+    job.result.error = about_file(job.result.conversion.input, kOutOfMemory);
+  }
+}
+
+ConversionResult write_stage(Job job) {
+  if (job.result.error) return job.result;
+  const std::filesystem::path& output = job.result.conversion.output;
+  try {
+    if (const std::int64_t clipped = write_gray(output, job.gray.view())) {
+      job.result.notes.push_back(about_file(
+          output, std::format("Clipped {} outside 0 to 1; npy, pfm and exr keep every value.",
+                              counted(clipped, "pixel"))));
+    }
+  } catch (const InputError& error) {
+    job.result.error = error.what();
+  }
+  return job.result;
+}
+
+}  // namespace
+
+void convert_files(const std::vector<Conversion>& plan, ArrayLayout layout,
+                   const std::function<GrayImage(const RgbImage&)>& to_gray,
+                   const std::function<void(const ConversionResult&)>& done) {
+  if (plan.empty()) return;
+  for (const Conversion& conversion : plan) {
+    const std::filesystem::path folder = conversion.output.parent_path();
+    if (!folder.empty()) naming_file(folder, [&] { std::filesystem::create_directories(folder); });
+  }
+
+  std::atomic<bool> abandoned = false;
+  const ReadOptions options{layout, [&](float) {
+                              if (abandoned) throw Interrupted{};
+                            }};
+  const auto start_reading = [&](const Conversion& conversion) {
+    return std::async(std::launch::async, read_stage, conversion, options);
+  };
+  // One file is read ahead and one written behind, which is what bounds the memory.
+  std::future<Job> reading = start_reading(plan[0]);
+  std::future<ConversionResult> writing;
+  try {
+    for (std::size_t next = 1; next <= plan.size(); ++next) {
+      Job job = reading.get();
+      throw_if_interrupted();
+      if (next < plan.size()) reading = start_reading(plan[next]);
+      gray_stage(job, to_gray);
+      if (writing.valid()) done(writing.get());
+      writing = std::async(std::launch::async, write_stage, std::move(job));
+    }
+    done(writing.get());
+  } catch (...) {
+    abandoned = true;  // The futures wait for their threads as they go.
+    throw;
+  }
+}
+
+}  // namespace lumascope

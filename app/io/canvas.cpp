@@ -1,0 +1,101 @@
+#include "io/canvas.hpp"
+
+#include <half.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <limits>
+
+#include "core/parallel.hpp"
+
+namespace lumascope {
+namespace {
+
+auto with_type(SampleType type, auto&& use) {
+  switch (type) {
+    case SampleType::u8: return use(std::uint8_t{});
+    case SampleType::u16: return use(std::uint16_t{});
+    case SampleType::u32: return use(std::uint32_t{});
+    case SampleType::f16: return use(Imath::half{});
+    case SampleType::f32: return use(float{});
+    case SampleType::f64: break;
+  }
+  return use(double{});
+}
+
+template <class T>
+float load(const std::byte* sample, const PixelFormat& format) {
+  std::array<std::byte, sizeof(T)> bytes;
+  std::memcpy(bytes.data(), sample, sizeof(T));
+  if (format.order != std::endian::native) std::ranges::reverse(bytes);
+  const auto value = static_cast<float>(std::bit_cast<T>(bytes));
+  return std::is_integral_v<T> ? value / format.maximum : value;
+}
+
+template <class T>
+void paint_run(const std::byte* from, PixelFormat format, Plane plane, int count, float* to,
+               std::ptrdiff_t step) {
+  if (format.maximum == 0) format.maximum = static_cast<float>(std::numeric_limits<T>::max());
+  for (int x = 0; x < count; ++x) {
+    const std::byte* source = from + x * format.samples * sizeof(T);
+    float* pixel = to + x * step;
+    const float first = load<T>(source, format);
+    if (plane != Plane::all) {
+      pixel[static_cast<int>(plane)] = first;
+    } else if (format.samples < 3) {
+      std::fill_n(pixel, 3, first);
+    } else {
+      pixel[0] = first;
+      pixel[1] = load<T>(source + sizeof(T), format);
+      pixel[2] = load<T>(source + 2 * sizeof(T), format);
+    }
+  }
+}
+
+}  // namespace
+
+std::int64_t PixelFormat::bytes() const {
+  return samples * with_type(type, [](auto sample) { return std::int64_t{sizeof(sample)}; });
+}
+
+Canvas::Canvas(Size stored, Orientation orientation) : stored_(stored) {
+  using enum Orientation;
+  const bool transposed = orientation >= left_top;
+  image_ = RgbImage(transposed ? Size{stored.height, stored.width} : stored);
+  const auto is_one_of = [&](auto... options) { return ((orientation == options) || ...); };
+  const Size upright = image_.size();
+  x_step_ = 3;
+  y_step_ = std::ptrdiff_t{3} * upright.width;
+  if (is_one_of(top_right, bottom_right, right_top, right_bottom)) {
+    origin_ += x_step_ * (upright.width - 1);
+    x_step_ = -x_step_;
+  }
+  if (is_one_of(bottom_right, bottom_left, right_bottom, left_bottom)) {
+    origin_ += y_step_ * (upright.height - 1);
+    y_step_ = -y_step_;
+  }
+  if (transposed) std::swap(x_step_, y_step_);
+}
+
+void Canvas::paint(Rect area, const void* pixels, PixelFormat format, Plane plane,
+                   std::int64_t pitch) {
+  const std::int64_t pixel_bytes = format.bytes();
+  const int width = area.size.width;
+  if (pitch == 0) pitch = pixel_bytes * width;
+  const auto run = with_type(format.type, []<class T>(T) { return &paint_run<T>; });
+  // A stored row that becomes a column touches a page a pixel; short runs keep those in the TLB.
+  const int run_length = std::abs(x_step_) == 3 ? width : 64;
+  const auto* from = static_cast<const std::byte*>(pixels);
+  float* to = image_.span().data + origin_ + area.origin.x * x_step_ + area.origin.y * y_step_;
+  parallel_for(area.size.height, row_grain(width), [&](std::int64_t begin, std::int64_t end) {
+    for (int x = 0; x < width; x += run_length) {
+      for (std::int64_t y = begin; y < end; ++y) {
+        run(from + y * pitch + x * pixel_bytes, format, plane, std::min(run_length, width - x),
+            to + y * y_step_ + x * x_step_, x_step_);
+      }
+    }
+  });
+}
+
+}  // namespace lumascope

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/image.hpp"
+
+namespace lumascope {
+
+/// Where the first stored row and column belong, numbered as in EXIF and TIFF.
+enum class Orientation {
+  top_left = 1,
+  top_right,
+  bottom_right,
+  bottom_left,
+  left_top,
+  right_top,
+  right_bottom,
+  left_bottom,
+};
+
+enum class SampleType { u8, u16, u32, f16, f32, f64 };
+
+/// How a file stores a pixel.
+struct PixelFormat {
+  SampleType type = SampleType::u8;
+  int samples = 3;    ///< One or two are gray, more are RGB. The rest are ignored.
+  float maximum = 0;  ///< What integers are divided by; 0 for the largest of the type.
+  std::endian order = std::endian::native;
+
+  std::int64_t bytes() const;
+};
+
+/// The channel that a block of single samples goes to.
+enum class Plane { red, green, blue, all };
+
+/// The upright float image that a decoder fills with samples as its file stores them.
+/// Memory is touched only when painted, so a header that lies about its size costs nothing.
+class Canvas {
+ public:
+  explicit Canvas(Size stored, Orientation orientation = Orientation::top_left);
+
+  Size stored_size() const { return stored_; }
+
+  /// `area` is in stored coordinates. A `pitch` of 0 means dense rows.
+  void paint(Rect area, const void* pixels, PixelFormat format, Plane plane = Plane::all,
+             std::int64_t pitch = 0);
+
+  RgbImage finish() { return std::move(image_); }
+
+ private:
+  Size stored_;
+  RgbImage image_;
+  // Where stored pixel (0, 0) is, and the steps to its neighbours, in floats.
+  std::ptrdiff_t origin_ = 0;
+  std::ptrdiff_t x_step_ = 0;
+  std::ptrdiff_t y_step_ = 0;
+};
+
+/// How many rows to decode at a time: enough to share among threads, few enough to cost no memory.
+constexpr int band_rows(std::int64_t row_bytes) {
+  return static_cast<int>(1 + (4 << 20) / row_bytes);
+}
+
+}  // namespace lumascope

@@ -1,0 +1,112 @@
+// libpng and stb_image_write spend most of a conversion in their deflate. PNG's container is
+// small enough to write here, around libdeflate.
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "core/interrupt.hpp"
+#include "core/parallel.hpp"
+#include "io/bytes.hpp"
+#include "io/encode/encoders.hpp"
+
+namespace lumascope {
+namespace {
+
+constexpr int kCompressionLevel = 4;
+constexpr std::size_t kChunkBytes = 1 << 20;
+
+enum Filter : std::uint8_t { none, sub, up, average, paeth };
+
+template <Filter Kind>
+int predict(int left, int above, int corner) {
+  if constexpr (Kind == none) return 0;
+  if constexpr (Kind == sub) return left;
+  if constexpr (Kind == up) return above;
+  if constexpr (Kind == average) return (left + above) / 2;
+  const int to_left = std::abs(above - corner);
+  const int to_above = std::abs(left - corner);
+  const int to_corner = std::abs(left + above - 2 * corner);
+  const int nearer = to_above <= to_corner ? above : corner;
+  return to_left <= std::min(to_above, to_corner) ? left : nearer;
+}
+
+/// Writes the filter's number and the residuals, and returns the sum of their magnitudes.
+template <Filter Kind, int Channels>
+int apply(const std::uint8_t* row, const std::uint8_t* above, int count, std::uint8_t* out) {
+  *out++ = Kind;
+  for (int i = 0; i < Channels; ++i) out[i] = row[i] - predict<Kind>(0, above[i], 0);
+  for (int i = Channels; i < count; ++i) {
+    out[i] = row[i] - predict<Kind>(row[i - Channels], above[i], above[i - Channels]);
+  }
+  int cost = 0;
+  for (int i = 0; i < count; ++i) cost += std::abs(static_cast<std::int8_t>(out[i]));
+  return cost;
+}
+
+/// Gives each row the filter with the smallest residuals, as the PNG specification suggests.
+template <int Channels>
+std::vector<std::uint8_t> filter_rows(ByteView<Channels> image) {
+  constexpr std::array kFilters{apply<none, Channels>, apply<sub, Channels>, apply<up, Channels>,
+                                apply<average, Channels>, apply<paeth, Channels>};
+  const int count = image.size.width * Channels;
+  const std::vector<std::uint8_t> zeros(count);
+  std::vector<std::uint8_t> filtered((count + 1L) * image.size.height);
+  parallel_for(image.size.height, row_grain(count), [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t y = begin; y < end; ++y) {
+      const auto run = [&](auto filter) {
+        return filter(image.row(y), y > 0 ? image.row(y - 1) : zeros.data(), count,
+                      &filtered[y * (count + 1)]);
+      };
+      std::array<int, kFilters.size()> costs{};
+      std::ranges::transform(kFilters, costs.begin(), run);
+      run(kFilters[std::ranges::min_element(costs) - costs.begin()]);
+    }
+  });
+  return filtered;
+}
+
+void write_chunk(OutputFile& file, std::string_view type, std::string_view data) {
+  const std::string body = std::string(type).append(data);
+  file.write(big_endian_bytes(data.size(), 4));
+  file.write(body);
+  file.write(big_endian_bytes(libdeflate_crc32(0, body.data(), body.size()), 4));
+}
+
+template <int Channels>
+void encode(OutputFile& file, ByteView<Channels> image) {
+  const std::vector<std::uint8_t> filtered = filter_rows(image);
+  throw_if_interrupted();
+  const Owner<libdeflate_compressor, libdeflate_free_compressor> compressor(
+      libdeflate_alloc_compressor(kCompressionLevel));
+  if (!compressor) throw std::bad_alloc();
+  const std::size_t bound = libdeflate_zlib_compress_bound(compressor.get(), filtered.size());
+  const auto buffer = std::make_unique_for_overwrite<char[]>(bound);
+  const std::string_view deflated(
+      buffer.get(), libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(),
+                                             buffer.get(), bound));
+
+  constexpr char kDepthAndColour[] = {8, Channels == 1 ? 0 : 2, 0, 0, 0};
+  file.write("\x89PNG\r\n\x1a\n");
+  write_chunk(file, "IHDR",
+              big_endian_bytes(image.size.width, 4) + big_endian_bytes(image.size.height, 4) +
+                  std::string(kDepthAndColour, sizeof(kDepthAndColour)));
+  for (std::size_t at = 0; at < deflated.size(); at += kChunkBytes) {
+    write_chunk(file, "IDAT", deflated.substr(at, kChunkBytes));
+  }
+  write_chunk(file, "IEND", "");
+}
+
+}  // namespace
+
+void encode_png(OutputFile& file, ByteView<1> gray) {
+  encode(file, gray);
+}
+
+void encode_png(OutputFile& file, ByteView<3> rgb) {
+  encode(file, rgb);
+}
+
+}  // namespace lumascope

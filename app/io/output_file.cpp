@@ -1,0 +1,65 @@
+#include "io/output_file.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <format>
+#include <random>
+
+#include "core/interrupt.hpp"
+#include "io/message.hpp"
+
+namespace lumascope {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// /dev/stdout leads to /proc/PID/fd/1, which stands for an open stream even if that is a file.
+bool is_open_stream(const fs::path& path) {
+  return fs::weakly_canonical(fs::absolute(path).parent_path()).string().starts_with("/proc/");
+}
+
+/// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
+fs::path follow_links(fs::path path) {
+  while (fs::is_symlink(path) && !is_open_stream(path)) {
+    path = path.parent_path() / fs::read_symlink(path);
+  }
+  return path;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const fs::path& path) {
+  const fs::file_status status = fs::status(path);  // Throws for a loop of links.
+  target_ = follow_links(path);
+  if (fs::exists(status) && (!fs::is_regular_file(status) || is_open_stream(target_))) {
+    stream_.reset(std::fopen(target_.c_str(), "abe"));
+    if (!stream_) throw_errno("cannot write");
+    return;
+  }
+  // A rename would replace even a read-only file.
+  if (fs::exists(status) && access(target_.c_str(), W_OK) != 0) throw_errno("cannot write");
+  temporary_ = target_.parent_path() / std::format(".lumascope-{:08x}.tmp", std::random_device()());
+  stream_.reset(std::fopen(temporary_.c_str(), "wbxe"));
+  if (!stream_) throw_errno("cannot write");
+  if (fs::exists(status)) fchmod(fileno(stream_.get()), static_cast<mode_t>(status.permissions()));
+}
+
+OutputFile::~OutputFile() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(const void* bytes, std::size_t count) {
+  throw_if_interrupted();
+  if (count > 0 && std::fwrite(bytes, count, 1, stream_.get()) != 1) throw_errno("cannot write");
+}
+
+void OutputFile::commit() {
+  if (std::fclose(stream_.release()) != 0) throw_errno("cannot write");
+  if (temporary_.empty()) return;
+  throw_if_interrupted();
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno("cannot write");
+  temporary_.clear();
+}
+
+}  // namespace lumascope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "io/owner.hpp"
+
+namespace lumascope {
+
+/// A file that appears whole, on commit(), or not at all. Symbolic links are followed, and a
+/// device or pipe is written directly. Throws InputError with the cause alone.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(const void* bytes, std::size_t count);
+  void write(std::string_view bytes) { write(bytes.data(), bytes.size()); }
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;  ///< Empty when writing directly.
+  Stream stream_;
+};
+
+}  // namespace lumascope

@@ -1,0 +1,96 @@
+#include "io/read.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "io/decode/decoders.hpp"
+#include "io/extension.hpp"
+#include "io/message.hpp"
+
+namespace lumascope {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+using Decoder = LoadedImage (*)(InputFile&, const ReadOptions&);
+
+Decoder decoder_for(InputFile& file) {
+  const std::string start = file.peek(18);
+  const auto has = [&](std::size_t offset, auto... options) {
+    return offset < start.size() && (start.substr(offset).starts_with(options) || ...);
+  };
+  if (has(0, "\x89PNG\r\n\x1a\n")) return decode_png;
+  if (has(0, "\xff\xd8\xff")) return decode_jpeg;
+  if (has(0, "GIF87a", "GIF89a")) return decode_gif;
+  if (has(0, "#?RADIANCE", "#?RGBE")) return decode_hdr;
+  if (has(0, "BM") && has(15, "\0\0\0"sv)) return decode_bmp;
+  return looks_like_tga(start) ? decode_tga : nullptr;
+}
+
+/// The name counts as well as the content, so that a damaged image is reported and not passed over.
+bool belongs_in_batch(const fs::directory_entry& entry) {
+  constexpr std::string_view kExtensions[] = {"bmp", "exr", "gif", "hdr",  "jpeg", "jpg",
+                                              "npy", "pbm", "pfm", "pgm",  "png",  "pnm",
+                                              "ppm", "tga", "tif", "tiff", "webp"};
+  std::error_code ignored;
+  if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored)) {
+    return false;
+  }
+  if (std::ranges::count(kExtensions, extension_of(entry.path())) > 0) return true;
+  try {
+    InputFile file(entry.path());
+    return decoder_for(file) != nullptr;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::vector<fs::path> images_in(const fs::path& folder) {
+  std::vector<fs::path> images;
+  naming_file(folder, [&] {
+    for (const auto& entry : fs::directory_iterator(folder)) {
+      throw_if_interrupted();
+      if (belongs_in_batch(entry)) images.push_back(entry.path());
+    }
+    if (images.empty()) throw InputError("the folder holds no images");
+  });
+  std::ranges::sort(images);
+  return images;
+}
+
+}  // namespace
+
+LoadedImage read_image(const fs::path& file, const ReadOptions& options) {
+  LoadedImage image;
+  naming_file(file, [&] {
+    InputFile input(file);
+    if (input.size() == 0) throw InputError("the file is empty");
+    const Decoder decode = decoder_for(input);
+    if (!decode) {
+      throw InputError(
+          "not an image in a known format (PNG, JPEG, OpenEXR, TIFF, WebP, BMP, TGA, GIF, HDR, "
+          "PNM, PFM or NumPy)");
+    }
+    report_progress(options, 0, 1);
+    image = decode(input, options);
+    input.require_unchanged();
+    report_progress(options, 1, 1);
+  });
+  return image;
+}
+
+std::vector<fs::path> expand_folders(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) {
+      std::ranges::move(images_in(path), std::back_inserter(files));
+    } else {
+      files.push_back(path);
+    }
+  }
+  return files;
+}
+
+}  // namespace lumascope
