@@ -12,7 +12,11 @@ void throw_truncated() {
   throw InputError("the file is truncated");
 }
 
-InputFile::InputFile(const std::filesystem::path& path) {
+void throw_changed() {
+  throw InputError("the file changed while it was being read");
+}
+
+InputFile::InputFile(const std::filesystem::path& path) : path_(path) {
   // Looking comes first, because opening a FIFO waits for a writer.
   if (stat(path.c_str(), &opened_) != 0) throw_errno("cannot open");
   if (S_ISDIR(opened_.st_mode)) throw InputError("this is a folder, not an image");
@@ -33,7 +37,7 @@ void InputFile::require_unchanged() const {
   if (fstat(fileno(stream()), &now) != 0) throw_errno("cannot read");
   if (now.st_size != opened_.st_size || now.st_mtim.tv_sec != opened_.st_mtim.tv_sec ||
       now.st_mtim.tv_nsec != opened_.st_mtim.tv_nsec) {
-    throw InputError("the file changed while it was being read");
+    throw_changed();
   }
 }
 

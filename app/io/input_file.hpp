@@ -11,6 +11,7 @@
 namespace lumascope {
 
 [[noreturn]] void throw_truncated();
+[[noreturn]] void throw_changed();
 
 /// A regular file that throws InputError when asked for bytes that it does not have.
 /// It is never mapped: another program may shorten it, which would be a SIGBUS.
@@ -18,6 +19,7 @@ class InputFile {
  public:
   explicit InputFile(const std::filesystem::path& path);
 
+  const std::filesystem::path& path() const { return path_; }
   std::FILE* stream() const { return stream_.get(); }
   std::int64_t size() const { return opened_.st_size; }
   std::int64_t position() const { return ftello(stream()); }
@@ -44,6 +46,7 @@ class InputFile {
   }
 
  private:
+  std::filesystem::path path_;
   Stream stream_;
   struct stat opened_{};
 };

@@ -22,9 +22,17 @@ Decoder decoder_for(InputFile& file) {
   };
   if (has(0, "\x89PNG\r\n\x1a\n")) return decode_png;
   if (has(0, "\xff\xd8\xff")) return decode_jpeg;
+  if (has(0, "v/1\x01")) return decode_exr;
+  if (has(0, "II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return decode_tiff;
+  if (has(0, "RIFF") && has(8, "WEBP")) return decode_webp;
+  if (has(0, "\x93NUMPY")) return decode_npy;
   if (has(0, "GIF87a", "GIF89a")) return decode_gif;
   if (has(0, "#?RADIANCE", "#?RGBE")) return decode_hdr;
   if (has(0, "BM") && has(15, "\0\0\0"sv)) return decode_bmp;
+  if (has(2, ' ', '\t', '\r', '\n', '#')) {
+    if (has(0, "P1", "P2", "P3", "P4", "P5", "P6")) return decode_pnm;
+    if (has(0, "PF", "Pf")) return decode_pfm;
+  }
   return looks_like_tga(start) ? decode_tga : nullptr;
 }
 

@@ -10,10 +10,12 @@
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "io/encode/encoders.hpp"
+#include "io/exr_threads.hpp"
 
 namespace lumascope {
 
 void encode_exr(OutputFile& file, GrayView gray) try {
+  start_exr_threads();
   // In memory first: OpenEXR finishes a file in a destructor, which would hide a full disk.
   Imf::StdOSStream memory;
   {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <ImfThreading.h>
+
+#include <mutex>
+
+#include "core/parallel.hpp"
+
+namespace lumascope {
+
+/// OpenEXR codes chunks in parallel only once it has a pool, which other formats have no use for.
+inline void start_exr_threads() {
+  static std::once_flag started;
+  std::call_once(started, Imf::setGlobalThreadCount, thread_count());
+}
+
+}  // namespace lumascope
