@@ -18,7 +18,7 @@ std::string read_line(InputFile& file) {
   return std::string(trim(line));
 }
 
-Canvas read_header(InputFile& file) {
+std::pair<Size, Orientation> read_header(InputFile& file) {
   for (std::string line = read_line(file); !line.empty(); line = read_line(file)) {
     if (line.starts_with("FORMAT=") && line != "FORMAT=32-bit_rle_rgbe") {
       throw InputError("only RGBE Radiance files are supported, not XYZE");
@@ -32,7 +32,7 @@ Canvas read_header(InputFile& file) {
   int orientation = 1;
   for (const char* axes : {"-Y+X", "-Y-X", "+Y-X", "+Y+X", "+X-Y", "-X-Y", "-X+Y", "+X+Y"}) {
     if (slow_axis + fast_axis == axes) {
-      return Canvas(checked_size(columns, rows), static_cast<Orientation>(orientation));
+      return {checked_size(columns, rows), static_cast<Orientation>(orientation)};
     }
     ++orientation;
   }
@@ -63,8 +63,8 @@ void read_scanline(InputFile& file, int width, std::string& bytes) {
 }  // namespace
 
 LoadedImage decode_hdr(InputFile& file, const ReadOptions& options) {
-  Canvas canvas = read_header(file);
-  const auto [width, height] = canvas.stored_size();
+  const auto [size, orientation] = read_header(file);
+  const auto [width, height] = size;
   const std::int64_t start = file.position();
   std::string bytes;
   for (int y = 0; y < height; ++y) {
@@ -75,6 +75,7 @@ LoadedImage decode_hdr(InputFile& file, const ReadOptions& options) {
 
   // stb gets a scanline at a time: its copy of a whole float image would double the memory.
   const std::string header = std::format("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X {}\n", width);
+  Canvas canvas(size, orientation);
   file.seek(start);
   for (int y = 0; y < height; ++y) {
     report_progress(options, height + 3 * y, 4 * height);

@@ -148,6 +148,10 @@ void read_tiles(const TiffFile& tiff, SamplePainter& painter, Canvas& canvas,
 
 /// CMYK, Lab and raw YCbCr, which libtiff converts to 8-bit RGBA.
 void read_converted(const TiffFile& tiff, Canvas& canvas, int orientation) {
+  char reason[1024];
+  if (!TIFFRGBAImageOK(tiff.get(), reason) || tiff.tag(TIFFTAG_BITSPERSAMPLE) != 8) {
+    throw InputError("this TIFF's colours are not supported: use gray, RGB or 8-bit CMYK");
+  }
   tiff.require_plausible_block(TIFFIsTiled(tiff.get()) ? TIFFTileSize64(tiff.get())
                                                        : TIFFStripSize64(tiff.get()));
   const Size size = canvas.stored_size();

@@ -1,0 +1,17 @@
+# A project of its own, because libFuzzer needs Clang and none of CUDA. scripts/fuzz builds it.
+cmake_minimum_required(VERSION 3.25)
+project(lumascope_fuzz LANGUAGES CXX)
+
+set(root ${PROJECT_SOURCE_DIR}/../../..)
+set(LUMASCOPE_SANITIZE address,undefined)
+include(${root}/cmake/settings.cmake)
+add_subdirectory(${root}/app/core core)
+add_subdirectory(${root}/app/io io)
+target_compile_options(lumascope_io PRIVATE -fsanitize=fuzzer-no-link)
+
+add_executable(fuzz_read fuzz_read.cpp)
+target_link_libraries(fuzz_read PRIVATE lumascope_io -fsanitize=fuzzer)
+
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+add_executable(write_seeds write_seeds.cpp ../fixtures.cpp)
+target_link_libraries(write_seeds PRIVATE lumascope_io PkgConfig::DEFLATE)

@@ -1,0 +1,133 @@
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <format>
+#include <fstream>
+
+#include "core/interrupt.hpp"
+#include "support.hpp"
+
+namespace lumascope {
+namespace {
+
+using namespace fixtures;
+using Reading = FileTest;
+
+/// Headers of `size` over a few bytes of pixels.
+std::vector<std::string> liars(Size size) {
+  const auto [width, height] = size;
+  const std::string few(64, '\1');
+  return {png(size, 8, 0, few),
+          bmp(size, 24, few),
+          tga(size, 2, 24, 0, few),
+          tga(size, 10, 24, 0, few),
+          gif(size, gif_frame(size, {1})),
+          hdr(std::format("-Y {} +X {}", height, width), few),
+          std::format("P6 {} {} 255\n{}", width, height, few),
+          std::format("P2 {} {} 255\n1 2 3", width, height),
+          std::format("PF {} {} -1\n{}", width, height, few),
+          npy("<f4", std::format("{}, {}", height, width), few)};
+}
+
+TEST_F(Reading, GoesByContentWhateverTheName) {
+  for (const char* name : {"wrong.JPG", "é 雪 \"%s\" ##;$(x)", "latin-\xe9"}) {
+    EXPECT_EQ(samples_of(read_image(put("P2 1 1 4 1", name))), as_rgb({0.25})) << name;
+  }
+}
+
+TEST_F(Reading, SaysInOneLineWhyAPathIsNoImage) {
+  EXPECT_TRUE(refused("", "empty"));
+  EXPECT_TRUE(refused("BMW and Pfizer are not images at all", "not an image"));
+  EXPECT_TRUE(fails_with([&] { read_image(folder); }, "folder"));
+  EXPECT_TRUE(fails_with([&] { read_image(folder / "a\nb"); }, "a?b: cannot open: No such file"));
+  ASSERT_EQ(mkfifo((folder / "fifo").c_str(), 0600), 0);
+  EXPECT_TRUE(fails_with([&] { read_image(folder / "fifo"); }, "pipe"));
+}
+
+TEST_F(Reading, RefusesEveryTruncation) {
+  for (const auto& [name, file] : one_of_each()) {
+    SCOPED_TRACE(name);
+    expect_truncations_refused(file);
+  }
+}
+
+TEST_F(Reading, RefusesOversizedImages) {
+  for (const std::string& file : liars({40000, 40000})) EXPECT_TRUE(refused(file, "too large"));
+  EXPECT_TRUE(refused("P5 65536 1 255\n" + std::string(65536, 'a'), "too large"));
+  EXPECT_EQ(read("P5 65535 1 255\n" + std::string(65535, 'a')).pixels.size().width, 65535);
+}
+
+TEST_F(Reading, RefusesAFileThatChangesMeanwhile) {
+  const auto append = [&](float) { std::ofstream(folder / "image", std::ios::app) << ' '; };
+  EXPECT_TRUE(fails_with([&] { read("P2 1 1 4 1", {.progress = append}); }, "changed"));
+}
+
+TEST_F(Reading, ReportsProgressAndCanBeAbandoned) {
+  for (const auto& [name, file] : one_of_each()) {
+    Floats shares;
+    read(file, {.progress = [&](float share) { shares.push_back(share); }});
+    EXPECT_TRUE(std::ranges::is_sorted(shares)) << name;
+    EXPECT_EQ(shares.back(), 1) << name;
+    const auto abandon = [](float share) {
+      if (share > 0) throw Interrupted{};
+    };
+    EXPECT_THROW(read(file, {.progress = abandon}), Interrupted) << name;
+  }
+}
+
+class Memory : public FileTest {
+ protected:
+  void SetUp() override {
+    FileTest::SetUp();
+    if (LUMASCOPE_SANITIZED) GTEST_SKIP() << "sanitizers change the use of memory";
+  }
+
+  static std::int64_t status_bytes(const std::string& key) {
+    const std::string status = contents("/proc/self/status");
+    return 1024 * std::stoll(status.substr(status.find(key) + key.size()));
+  }
+
+  /// How far `work` raises the resident memory.
+  static std::int64_t peak_of(const std::function<void()>& work) {
+    std::ofstream("/proc/self/clear_refs") << 5;  // Resets the peak.
+    const std::int64_t before = status_bytes("VmRSS:");
+    work();
+    return status_bytes("VmHWM:") - before;
+  }
+
+  static constexpr Size kLarge{3000, 2000};
+
+  static std::string large(int pixel_bytes) {
+    std::string pixels(kLarge.pixels() * pixel_bytes, '\1');
+    return pixels;
+  }
+};
+
+TEST_F(Memory, AHeaderThatLiesCostsLittle) {
+  for (const std::string& file : liars({30000, 30000})) {
+    EXPECT_LT(peak_of([&] { EXPECT_TRUE(refused(file)); }), 20'000'000) << file.substr(0, 4);
+  }
+}
+
+TEST_F(Memory, WideSamplesAreStreamed) {
+  for (const fs::path& file :
+       {put(npy("<f8", "2000, 3000, 3", large(24)), "npy"),
+        put("PF 3000 2000 -1\n" + large(12), "pfm"), put("P6 3000 2000 65535\n" + large(6), "ppm"),
+        put(hdr("-Y 2000 +X 3000", large(4)), "hdr")}) {
+    EXPECT_LT(peak_of([&] { read_image(file); }), 14 * kLarge.pixels()) << file;
+  }
+}
+
+TEST_F(Memory, RunningOutNamesTheFile) {
+  const fs::path file = put("P4 16000 16000\n" + std::string(16000 * 2000, '\0'));
+  rlimit old{};
+  ASSERT_EQ(getrlimit(RLIMIT_AS, &old), 0);
+  const rlimit tight{static_cast<rlim_t>(status_bytes("VmSize:") + 100'000'000), old.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_AS, &tight), 0);
+  EXPECT_TRUE(fails_with([&] { read_image(file); }, "image: there is not enough memory"));
+  setrlimit(RLIMIT_AS, &old);
+}
+
+}  // namespace
+}  // namespace lumascope

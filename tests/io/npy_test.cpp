@@ -1,0 +1,94 @@
+#include <numeric>
+
+#include "support.hpp"
+
+namespace lumascope {
+namespace {
+
+using namespace fixtures;
+using Npy = FileTest;
+
+std::string counting(int count) {
+  Floats values(count);
+  std::iota(values.begin(), values.end(), 0.F);
+  return raw(values);
+}
+
+/// What an array that counts its own elements reads as, given the stride of each axis.
+Floats strided(Size size, int y_stride, int x_stride, int channel_stride) {
+  Floats samples;
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      for (int c = 0; c < 3; ++c)
+        samples.push_back(y * y_stride + x * x_stride + c * channel_stride);
+    }
+  }
+  return samples;
+}
+
+TEST_F(Npy, ReadsEveryTypeInEitherByteOrder) {
+  const std::tuple<std::string, std::string, float> cases[] = {{"u1", bytes({51}), 51.F / 255},
+                                                               {"u2", bytes({2, 1}), 258.F / 65535},
+                                                               {"f2", bytes({0, 0xc1}), -2.5F},
+                                                               {"f4", raw<float>({1e30F}), 1e30F},
+                                                               {"f8", raw<double>({0.1}), 0.1F}};
+  for (const auto& [type, little, value] : cases) {
+    const std::string big(little.rbegin(), little.rend());
+    EXPECT_EQ(samples_of(read(npy("<" + type, "1, 1", little))), as_rgb({value})) << type;
+    EXPECT_EQ(samples_of(read(npy(">" + type, "1, 1", big))), as_rgb({value})) << type;
+  }
+}
+
+TEST_F(Npy, ReadsEveryShapeInEitherOrder) {
+  constexpr Size kSize{5, 2};
+  const std::tuple<std::string, Floats, Floats> cases[] = {
+      {"2, 5", strided(kSize, 5, 1, 0), strided(kSize, 1, 2, 0)},
+      {"2, 5, 1", strided(kSize, 5, 1, 0), strided(kSize, 1, 2, 0)},
+      {"1, 2, 5", strided(kSize, 5, 1, 0), strided(kSize, 1, 2, 0)},
+      {"2, 5, 3", strided(kSize, 15, 3, 1), strided(kSize, 1, 2, 10)},
+      {"2, 5, 4", strided(kSize, 20, 4, 1), strided(kSize, 1, 2, 10)},
+      {"3, 2, 5", strided(kSize, 5, 1, 10), strided(kSize, 3, 6, 1)},
+      {"1, 4, 2, 5", strided(kSize, 5, 1, 10), strided(kSize, 4, 8, 1)}};
+  for (const auto& [shape, c_order, fortran_order] : cases) {
+    for (const bool fortran : {false, true}) {
+      const LoadedImage image = read(npy("<f4", shape, counting(40), fortran));
+      EXPECT_EQ(image.pixels.size(), kSize) << shape;
+      EXPECT_EQ(samples_of(image), fortran ? fortran_order : c_order) << shape;
+      EXPECT_TRUE(image.notes.empty()) << shape;
+    }
+  }
+}
+
+TEST_F(Npy, TransposesAcrossSeveralBands) {
+  const LoadedImage image = read(npy("<f4", "3, 700, 601", counting(3 * 700 * 601), true));
+  EXPECT_TRUE(samples_of(image) == strided({601, 700}, 3, 2100, 1));
+}
+
+TEST_F(Npy, PrefersHwcAndSaysSo) {
+  const std::string file = npy("<f4", "3, 2, 3", counting(18));
+  EXPECT_EQ(samples_of(read(file)), strided({2, 3}, 6, 3, 1));
+  EXPECT_TRUE(has_note(read(file), "HWC was taken"));
+  EXPECT_EQ(samples_of(read(file, {ArrayLayout::chw})), strided({3, 2}, 3, 1, 6));
+  EXPECT_TRUE(read(file, {ArrayLayout::hwc}).notes.empty());
+  EXPECT_TRUE(fails_with([&] { read(npy("<f4", "2, 2, 3", counting(12)), {ArrayLayout::chw}); },
+                         "channels first"));
+}
+
+TEST_F(Npy, ReadsVersionsOneToThree) {
+  for (const int version : {1, 2, 3}) {
+    EXPECT_EQ(samples_of(read(npy("|u1", "1L, 1L", "\xff", false, version))), as_rgb({1}));
+  }
+  EXPECT_TRUE(refused(npy("|u1", "1, 1", "\xff", false, 4), "format 4"));
+}
+
+TEST_F(Npy, RefusesWhatIsNotOneImage) {
+  EXPECT_TRUE(refused(npy("<i4", "2, 2", counting(4)), "'<i4'"));
+  EXPECT_TRUE(refused(npy("|O", "2, 2", counting(8)), "'|O'"));
+  EXPECT_TRUE(refused(npy("<f4", "2, 2, 2", counting(8)), "1, 3 or 4 channels"));
+  for (const char* shape : {"", "4,", "2, 2, 2, 3"}) {
+    EXPECT_TRUE(refused(npy("<f4", shape, counting(24)), "not one image"));
+  }
+}
+
+}  // namespace
+}  // namespace lumascope
