@@ -2,6 +2,8 @@ find_package(OpenEXR 3.3 REQUIRED)
 pkg_check_modules(FIXTURE_CODECS REQUIRED IMPORTED_TARGET
   libdeflate libjpeg libtiff-4 libwebp libwebpmux)
 
+string(REPLACE , + sanitizers "${LUMASCOPE_SANITIZE}")  # A comma would split the $<BOOL> below.
+
 add_executable(lumascope_io_tests
   batch_test.cpp exr_test.cpp fixtures.cpp jpeg_test.cpp limits_test.cpp netpbm_test.cpp
   npy_test.cpp stb_test.cpp support.cpp tiff_test.cpp webp_test.cpp write_test.cpp)
@@ -9,5 +11,5 @@ target_link_libraries(lumascope_io_tests PRIVATE
   lumascope_io GTest::gtest_main OpenEXR::OpenEXR PkgConfig::FIXTURE_CODECS)
 target_compile_definitions(lumascope_io_tests PRIVATE
   LUMASCOPE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/images"
-  LUMASCOPE_SANITIZED=$<BOOL:${LUMASCOPE_SANITIZE}>)
+  LUMASCOPE_SANITIZED=$<BOOL:${sanitizers}>)
 gtest_discover_tests(lumascope_io_tests DISCOVERY_MODE PRE_TEST)

@@ -18,6 +18,12 @@ TEST_F(Pnm, ReadsAsciiWithComments) {
   EXPECT_EQ(samples_of(read("P2 2 1 65535 0 65534\n")), as_rgb(scaled({0, 65534}, 65535)));
 }
 
+TEST_F(Pnm, WarnsWhenTheLastNumberMayBeCut) {
+  EXPECT_TRUE(has_note(read("P2 1 1 255 25"), "lost digits"));
+  EXPECT_TRUE(read("P2 1 1 255 25\n").notes.empty());
+  EXPECT_TRUE(read("P2 1 1 255 26").notes.empty());
+}
+
 TEST_F(Pnm, OneIsBlackInABitmap) {
   const Floats expected = as_rgb({0, 1, 0, 1, 1, 0});
   EXPECT_EQ(samples_of(read("P1 3 2\n101\n0 0 1")), expected);

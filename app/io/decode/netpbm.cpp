@@ -38,6 +38,8 @@ class Words {
     return checked_size(width, number<std::int64_t>("the height"));
   }
 
+  bool ended_with_file() const { return end_ == EOF; }
+
   char first_character() {
     int c = next();
     while (is_space(c)) c = next();
@@ -125,7 +127,11 @@ LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
     read_row(file, words, pnm, row);
     canvas.paint({{0, y}, {pnm.size.width, 1}}, row.data(), format);
   }
-  return {canvas.finish()};
+  LoadedImage image{canvas.finish()};
+  if (pnm.ascii() && words.ended_with_file() && std::int64_t{row.back()} * 10 <= pnm.maximum) {
+    image.notes.emplace_back("No line end follows the last sample, so it may have lost digits.");
+  }
+  return image;
 }
 
 LoadedImage decode_pfm(InputFile& file, const ReadOptions& options) {

@@ -38,9 +38,10 @@ TiffFile::TiffFile(const InputFile& file) : file_bytes_(file.size()) {
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_first_error, &complaint_);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep_grave_warning, &complaint_);
   tiff_.reset(TIFFOpenExt(file.path().c_str(), "rm", options.get()));  // "m": do not map.
-  // An error that did not stop the opening is about one tag's value, unless the file ended.
-  if (tiff_ && !complaint_.starts_with("IO error")) complaint_.clear();
-  check(tiff_ != nullptr);
+  if (!tiff_ || complaint_.starts_with("IO error")) {
+    throw InputError("the TIFF is truncated or damaged: {}", complaint_);
+  }
+  complaint_.clear();  // Any other complaint so far is about the value of one tag.
 }
 
 void TiffFile::check(bool succeeded) const {
