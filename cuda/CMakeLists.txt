@@ -1,0 +1,28 @@
+include(GNUInstallDirs)
+
+# The public library. It needs the CUDA Toolkit and nothing else in this project.
+add_library(lumascope_gray STATIC gray/tuned.cu)
+add_library(lumascope::gray ALIAS lumascope_gray)
+set_target_properties(lumascope_gray PROPERTIES EXPORT_NAME gray POSITION_INDEPENDENT_CODE ON)
+target_compile_features(lumascope_gray PUBLIC cxx_std_17 PRIVATE cuda_std_17)
+target_include_directories(lumascope_gray PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(lumascope_gray PUBLIC CUDA::cudart_static)
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/lumascope)
+write_basic_package_version_file(lumascope-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(TARGETS lumascope_gray EXPORT lumascope-targets COMPONENT library)
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)
+install(EXPORT lumascope-targets NAMESPACE lumascope:: DESTINATION ${package_dir} COMPONENT library)
+install(FILES lumascope-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/lumascope-config-version.cmake
+  DESTINATION ${package_dir} COMPONENT library)
+
+if(LUMASCOPE_APP)
+  lumascope_layer(cuda
+    SOURCES ceilings.cu gate.cu generate.cu inspect.cu
+            techniques/float3.cu techniques/float4.cu techniques/gridstride.cu techniques/ldg.cu
+            techniques/naive.cu techniques/smem.cu
+    USES lumascope::gray lumascope_core)
+endif()

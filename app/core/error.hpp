@@ -2,6 +2,7 @@
 
 #include <format>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace lumascope {
@@ -38,5 +39,15 @@ class CapacityError : public DeviceError {
  public:
   using DeviceError::DeviceError;
 };
+
+/// Prints a line to stderr, after the program's name.
+void warn(std::string_view message) noexcept;
+
+/// No wait for a device lasts longer than this.
+inline constexpr int kDeviceTimeoutSeconds = 30;
+
+/// Ends the process when a device has stopped answering. Unwinding is no option then, because
+/// freeing the device's memory would wait for it too.
+[[noreturn]] void abandon_device(std::string_view api);
 
 }  // namespace lumascope

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <initializer_list>
 
 namespace lumascope {
 namespace {
@@ -23,6 +24,11 @@ int interrupting_signal() {
 
 void throw_if_interrupted() {
   if (received_signal != 0) throw Interrupted{};
+}
+
+void throw_if_stopped(const std::stop_token& stop) {
+  throw_if_interrupted();
+  if (stop.stop_requested()) throw Interrupted{};
 }
 
 }  // namespace lumascope

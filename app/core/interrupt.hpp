@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <stop_token>
 
 namespace lumascope {
 
@@ -17,5 +18,8 @@ int interrupting_signal();
 
 /// Long loops call this.
 void throw_if_interrupted();
+
+/// The same, for work on a thread that can also be asked to stop.
+void throw_if_stopped(const std::stop_token& stop);
 
 }  // namespace lumascope

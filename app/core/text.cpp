@@ -1,5 +1,6 @@
 #include "core/text.hpp"
 
+#include <cmath>
 #include <format>
 
 namespace lumascope {
@@ -20,6 +21,10 @@ std::string grouped(std::int64_t value) {
 
 std::string counted(std::int64_t count, std::string_view noun) {
   return std::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string rate_text(double rate) {
+  return rate < 100 ? std::format("{:.1f}", rate) : grouped(std::llround(rate));
 }
 
 std::string bytes_text(std::uint64_t bytes) {

@@ -29,6 +29,9 @@ std::string counted(std::int64_t count, std::string_view noun);
 /// "12.6 MB", "4.3 GB", in powers of 1000.
 std::string bytes_text(std::uint64_t bytes);
 
+/// A rate in GB/s, with no more digits than mean something: "2,829", "31.4".
+std::string rate_text(double rate);
+
 template <class Range>
 std::string join(const Range& parts, std::string_view separator) {
   std::string text;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include "core/size.hpp"
 
@@ -25,9 +25,8 @@ struct View {
   constexpr T* at(Point p) const { return row(p.y) + std::int64_t{p.x} * Channels; }
   constexpr View crop(Rect area) const { return {at(area.origin), pitch, area.size}; }
 
-  constexpr operator View<const T, Channels>() const
-    requires(!std::is_const_v<T>)
-  {
+  template <std::same_as<const T> ReadOnly>
+  constexpr operator View<ReadOnly, Channels>() const {
     return {data, pitch, size};
   }
 };

@@ -1,0 +1,28 @@
+#include "backend/cuda_check.hpp"
+
+#include <filesystem>
+
+#include "core/error.hpp"
+
+namespace lumascope {
+
+void check(cudaError_t status, std::string_view call, std::source_location place) {
+  if (status == cudaSuccess) return;
+  // Or the next launch would be blamed for it.
+  static_cast<void>(cudaGetLastError());
+  if (status == cudaErrorMemoryAllocation) {
+    throw CapacityError("out of GPU memory in {}: use a smaller image, or close other GPU programs",
+                        call);
+  }
+  throw DeviceError("CUDA: {} ({} in {}, {}:{})", cudaGetErrorString(status),
+                    cudaGetErrorName(status), call,
+                    std::filesystem::path(place.file_name()).filename().string(), place.line());
+}
+
+void check_release(cudaError_t status) noexcept {
+  if (status == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  if (cudaFree(nullptr) == cudaSuccess) warn(cudaGetErrorString(status));
+}
+
+}  // namespace lumascope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "backend/backend.hpp"
+
+namespace lumascope {
+
+/// Never empty: throws DeviceError with the cause and remedy instead.
+std::vector<DeviceInfo> cuda_devices();
+
+int cuda_attribute(int attribute, int ordinal);
+
+}  // namespace lumascope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+
+#include "backend/backend.hpp"
+
+namespace lumascope {
+
+struct BackendChoice {
+  BackendKind kind = BackendKind::automatic;
+  std::optional<int> ordinal;  ///< Asking for one is asking for CUDA.
+};
+
+struct Candidates {
+  std::vector<DeviceInfo> devices;  ///< Never empty.
+  std::string why_not_cuda;         ///< Set when the CPU stands in.
+};
+
+/// The devices that a choice allows. A forced choice never falls back: it throws DeviceError.
+Candidates find_devices(const BackendChoice& choice);
+
+std::unique_ptr<Backend> open_backend(const DeviceInfo& device);
+
+}  // namespace lumascope

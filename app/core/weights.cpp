@@ -1,0 +1,32 @@
+#include "core/weights.hpp"
+
+#include <cmath>
+#include <vector>
+
+namespace lumascope {
+
+Weights parse_weights(std::string_view text) {
+  for (const auto& preset : kWeightPresets) {
+    if (preset.name == text) return preset.value;
+  }
+  std::vector<double> numbers;
+  bool valid = true;
+  for (const auto part : std::views::split(text, ',')) {
+    const double number = parse_number<double>({part.begin(), part.end()}).value_or(NAN);
+    valid &= std::isfinite(static_cast<float>(number));
+    numbers.push_back(number);
+  }
+  if (!valid || numbers.size() != 3) {
+    throw InputError("'{}' is not a set of weights: write three finite numbers as R,G,B, or one of {}",
+                     text, list_names(kWeightPresets));
+  }
+  return {numbers[0], numbers[1], numbers[2]};
+}
+
+std::string to_string(const Weights& weights) {
+  const std::string_view preset = name_of(kWeightPresets, weights);
+  if (!preset.empty()) return std::string(preset);
+  return std::format("{},{},{}", weights.red, weights.green, weights.blue);
+}
+
+}  // namespace lumascope

@@ -1,0 +1,75 @@
+#pragma once
+
+// The few instructions that CUDA C++ does not reach. Each does the plain thing on a GPU without it.
+
+#include <cstdint>
+
+namespace lumascope::ptx {
+
+enum class Evict { normal, first, last };
+
+/// An L2 eviction priority, as the loads and stores below take it.
+template <Evict Priority>
+__device__ __forceinline__ std::uint64_t l2_policy() {
+  std::uint64_t policy = 0;
+#if __CUDA_ARCH__ >= 800
+  if (Priority == Evict::first) {
+    asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  } else if (Priority == Evict::last) {
+    asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(policy));
+  } else {
+    asm("createpolicy.fractional.L2::evict_normal.b64 %0, 1.0;" : "=l"(policy));
+  }
+#endif
+  return policy;
+}
+
+__device__ __forceinline__ float4 load(const float4* from, [[maybe_unused]] std::uint64_t policy) {
+#if __CUDA_ARCH__ >= 800
+  float4 v;
+  asm volatile("ld.global.L2::cache_hint.v4.f32 {%0, %1, %2, %3}, [%4], %5;"
+               : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
+               : "l"(from), "l"(policy));
+  return v;
+#else
+  return *from;
+#endif
+}
+
+__device__ __forceinline__ void store(float4* to, float4 v, [[maybe_unused]] std::uint64_t policy) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("st.global.L2::cache_hint.v4.f32 [%0], {%1, %2, %3, %4}, %5;"
+               :
+               : "l"(to), "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "l"(policy)
+               : "memory");
+#else
+  *to = v;
+#endif
+}
+
+/// `from` and `bytes` are multiples of 16.
+__device__ __forceinline__ void prefetch_to_l2([[maybe_unused]] const void* from,
+                                               [[maybe_unused]] unsigned bytes,
+                                               [[maybe_unused]] std::uint64_t policy) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global.L2::cache_hint [%0], %1, %2;"
+               :
+               : "l"(from), "r"(bytes), "l"(policy));
+#endif
+}
+
+/// Lets a following kernel that asked for it start early.
+__device__ __forceinline__ void allow_next_launch() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/// Blocks until the previous kernel has ended and all that it wrote is visible.
+__device__ __forceinline__ void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+}  // namespace lumascope::ptx

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/view.hpp"
+#include "lumascope/gray.hpp"
+
+namespace lumascope::cuda {
+
+struct GrayJob {
+  RgbView rgb;
+  GraySpan gray;
+  GrayWeights weights;
+};
+
+// Well-known ways to write this kernel, one a file under techniques/. Each is right at every size,
+// pitch and alignment. Like all launches in this folder, they enqueue and return CUDA's status.
+cudaError_t launch_naive(const GrayJob& job, cudaStream_t stream);
+cudaError_t launch_smem(const GrayJob& job, cudaStream_t stream);
+cudaError_t launch_gridstride(const GrayJob& job, cudaStream_t stream);
+cudaError_t launch_float3(const GrayJob& job, cudaStream_t stream);
+cudaError_t launch_float4(const GrayJob& job, cudaStream_t stream);
+cudaError_t launch_ldg(const GrayJob& job, cudaStream_t stream);
+
+// Half the job each: together they show how fast memory alone would let a kernel be.
+cudaError_t launch_read_only(const GrayJob& job, cudaStream_t stream);
+cudaError_t launch_write_only(const GrayJob& job, cudaStream_t stream);
+
+}  // namespace lumascope::cuda
