@@ -1,0 +1,40 @@
+lumascope_layer(worker
+  SOURCES compile.cpp kernel_file.cpp process.cpp user_kernel.cpp
+  USES lumascope_backend)
+
+# The child's half goes in lib/lumascope, where worker::support_folder() looks for it.
+set(support ${PROJECT_BINARY_DIR}/lib/lumascope)
+
+# It is loaded beside the user's code and into the user's Python, so it brings no libraries and
+# exports nothing of its C++ runtime.
+add_library(lumascope_worker_library SHARED child/serve.cpp child/whole_context_backend.cpp)
+target_include_directories(lumascope_worker_library PUBLIC ${PROJECT_BINARY_DIR}/layers/worker)
+target_link_libraries(lumascope_worker_library PRIVATE lumascope_backend)
+target_link_options(lumascope_worker_library PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/child/exports.map)
+
+add_executable(lumascope_worker_program child/main.cpp)
+target_link_libraries(lumascope_worker_program PRIVATE lumascope_worker_library ${CMAKE_DL_LIBS})
+
+foreach(target lumascope_worker_library lumascope_worker_program)
+  if(NOT LUMASCOPE_SANITIZE)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME worker INSTALL_RPATH $ORIGIN
+    LIBRARY_OUTPUT_DIRECTORY ${support} RUNTIME_OUTPUT_DIRECTORY ${support})
+endforeach()
+add_dependencies(lumascope_worker lumascope_worker_program)
+
+foreach(file prelude.cuh python/run_submission.py python/task.py)
+  configure_file(child/${file} ${support}/${file} COPYONLY)
+endforeach()
+
+# In a checkout, kernels are built by the toolchain that built the program. This is not installed.
+cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH toolchain)
+file(CREATE_LINK ${toolchain} ${support}/toolchain SYMBOLIC)
+
+install(TARGETS lumascope_worker_library lumascope_worker_program DESTINATION lib/lumascope
+  COMPONENT program)
+install(FILES child/prelude.cuh DESTINATION lib/lumascope COMPONENT program)
+install(DIRECTORY child/python DESTINATION lib/lumascope COMPONENT program
+  FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)

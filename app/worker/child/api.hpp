@@ -1,0 +1,23 @@
+#pragma once
+
+// What libworker.so offers its two hosts: the native worker, and Python through ctypes.
+
+extern "C" {
+
+/// How to drive a kernel. A step that fails calls lumascope_fail() before it returns.
+struct LumascopeKernel {
+  void (*load)(const char* file);
+  void (*launch)(const float* rgb, float* gray, int width, int height);
+  /// Called after the last launch of a request, outside the timing. If that launch left its result
+  /// elsewhere, copies it to `gray` and returns 1.
+  int (*collect)();
+};
+
+/// Answers the program's requests until it goes away.
+void lumascope_serve(int ordinal, const LumascopeKernel* kernel);
+
+void lumascope_fail(const char* message);
+
+/// Kills this process and all that it started as soon as the program is gone, however it ended.
+void lumascope_die_with_parent();
+}

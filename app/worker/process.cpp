@@ -1,0 +1,119 @@
+#include "worker/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <thread>
+
+#include "worker/protocol.hpp"
+
+namespace lumascope::worker {
+namespace {
+
+/// Returns an errno value.
+int spawn(pid_t& pid, std::vector<std::string>& command, int socket,
+          const std::filesystem::path& log) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, socket, kSocket);
+  posix_spawn_file_actions_addclosefrom_np(&files, kSocket + 1);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!log.empty()) {
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0600);
+  }
+  posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all_signals;
+  sigfillset(&all_signals);
+  posix_spawnattr_setsigdefault(&attributes, &all_signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  const int error = posix_spawnp(&pid, arguments[0], &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+}  // namespace
+
+std::filesystem::path support_folder() {
+  static const auto folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/lumascope";
+  return folder;
+}
+
+Process::Process(std::vector<std::string> command, const std::filesystem::path& log) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw KernelError("cannot make a socket for {}: {}", command[0], std::strerror(errno));
+  }
+  const int error = spawn(pid_, command, ends[1], log);
+  close(ends[1]);
+  if (error != 0) {
+    close(ends[0]);
+    throw KernelError("cannot start {}: {}", command[0], std::strerror(error));
+  }
+  socket_ = ends[0];
+}
+
+Process::~Process() {
+  // The child is reaped only here, so its number cannot have passed to another process.
+  kill(-pid_, SIGKILL);
+  waitpid(pid_, nullptr, 0);
+  close(socket_);
+}
+
+void Process::send(std::span<const std::byte> message) const {
+  ::send(socket_, message.data(), message.size(), MSG_NOSIGNAL);
+}
+
+bool Process::receive(std::span<std::byte> message) const {
+  pollfd waiting{.fd = socket_, .events = POLLIN};
+  if (poll(&waiting, 1, 10) <= 0) return false;
+  if (recv(socket_, message.data(), message.size(), 0) == std::ssize(message)) return true;
+  // The socket has closed, and the process is about to be gone.
+  std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return false;
+}
+
+std::optional<Process::Ending> Process::ending() const {
+  siginfo_t info{};
+  waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT);
+  if (info.si_pid == 0) return std::nullopt;
+  const int status = info.si_status;
+  if (info.si_code == CLD_EXITED) {
+    return Ending{status == 0, std::format("exited with status {}", status)};
+  }
+  const char* name = sigabbrev_np(status);
+  return Ending{false, std::format("crashed with SIG{} ({})", name == nullptr ? "" : name,
+                                   strsignal(status))};
+}
+
+bool Process::has_children() const {
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    // "pid (name) state parent ...", where the name may hold anything.
+    std::string status;
+    std::getline(std::ifstream(entry.path() / "stat"), status);
+    const auto name_end = status.rfind(") ");
+    if (name_end != std::string::npos &&
+        status.substr(name_end + 3).starts_with(std::format(" {} ", pid_))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace lumascope::worker

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lumascope::worker {
+
+/// The folder beside the program that holds the worker and its Python half.
+std::filesystem::path support_folder();
+
+/// A child in a process group of its own, joined to us by a socket on its descriptor kSocket.
+/// Destroying this kills the whole group. If we are killed instead, the child sees the socket
+/// close and does the same.
+class Process {
+ public:
+  /// What the child prints goes to `log`, or else to our stderr: never to stdout, where results go.
+  /// Throws KernelError if it cannot be started.
+  explicit Process(std::vector<std::string> command, const std::filesystem::path& log = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// A dead child is no error here: ending() tells of it.
+  void send(std::span<const std::byte> message) const;
+  /// Waits a few milliseconds at most.
+  bool receive(std::span<std::byte> message) const;
+
+  struct Ending {
+    bool success;
+    std::string how;  ///< "crashed with SIGSEGV (Segmentation fault)", "exited with status 1".
+  };
+  /// Nothing while it runs.
+  std::optional<Ending> ending() const;
+  bool has_children() const;
+
+ private:
+  int socket_ = -1;
+  pid_t pid_ = 0;
+};
+
+}  // namespace lumascope::worker

@@ -1,0 +1,45 @@
+#pragma once
+
+// The program sends a worker one Request at a time, and gets one Reply. Both ends come from the
+// same build, so plain structures in datagrams will do. Pixels stay in shared memory.
+
+#include <array>
+
+#include "backend/timing.hpp"
+#include "backend/workspace.hpp"
+
+namespace lumascope::worker {
+
+/// The worker's end of the socket.
+inline constexpr int kSocket = 3;
+/// In place of a CUDA ordinal.
+inline constexpr int kOnCpu = -1;
+
+using Text = std::array<char, 4096>;
+
+inline Text to_text(std::string_view text) {
+  Text fixed{};
+  text.copy(fixed.data(), fixed.size() - 1);
+  return fixed;
+}
+
+struct Request {
+  enum class Action { load, run, time };
+
+  Action action = Action::load;
+  Text file{};
+  ShareHandle memory{};
+  std::size_t memory_bytes = 0;
+  Layout layout;
+  Trial trial;
+};
+
+struct Reply {
+  Text error{};        ///< Empty on success.
+  bool fatal = false;  ///< The CUDA context is dead, and the worker is ending.
+  double microseconds = 0;
+  bool launch_blocks = false;
+  bool returned_own_tensor = false;
+};
+
+}  // namespace lumascope::worker

@@ -1,0 +1,152 @@
+#include "worker/user_kernel.hpp"
+
+#include "core/interrupt.hpp"
+#include "core/stopwatch.hpp"
+#include "worker/compile.hpp"
+
+namespace lumascope {
+namespace {
+
+using worker::Reply;
+using worker::Request;
+
+/// Starting CUDA, and above all importing PyTorch from a cold disk, is not the kernel's doing.
+constexpr double kNativeStartSeconds = 10;
+constexpr double kPythonStartSeconds = 120;
+constexpr double kPythonCompileSeconds = 900;
+
+}  // namespace
+
+UserKernel::UserKernel(std::filesystem::path file, WorkerOptions options, DeviceInfo device,
+                       std::stop_token stop)
+    : file_(std::move(file)),
+      language_(language_of(file_)),
+      options_(std::move(options)),
+      device_(std::move(device)),
+      stop_(std::move(stop)) {
+  require_runnable(file_, device_);
+}
+
+void UserKernel::load() {
+  // First, so that the child starts CUDA while the compiler runs.
+  start_child();
+  loadable_ = language_ == KernelLanguage::python
+                  ? absolute(file_)
+                  : worker::compile(file_, options_, device_, stop_, headers_);
+  load_in_child();
+}
+
+std::vector<std::filesystem::path> UserKernel::sources() const {
+  std::vector<std::filesystem::path> files = headers_;
+  files.push_back(file_);
+  return files;
+}
+
+void UserKernel::start_child() {
+  const std::filesystem::path support = worker::support_folder();
+  const std::string ordinal =
+      std::to_string(device_.backend == BackendKind::cuda ? device_.ordinal : worker::kOnCpu);
+  if (language_ != KernelLanguage::python) {
+    child_ = std::make_unique<worker::Process>(
+        std::vector<std::string>{support / "worker", "serve", ordinal});
+    return;
+  }
+  try {
+    // -B keeps __pycache__ out of the user's folder; -u shows prints as they happen.
+    child_ = std::make_unique<worker::Process>(
+        std::vector<std::string>{options_.python, "-Bu", support / "python/run_submission.py",
+                                 support / "libworker.so", ordinal, kernel_cache_folder()});
+  } catch (const KernelError& error) {
+    throw KernelError("{}. A .py kernel needs Python with PyTorch: name it with --python", error.what());
+  }
+}
+
+void UserKernel::load_in_child() {
+  const double allowance =
+      language_ == KernelLanguage::python ? kPythonStartSeconds : kNativeStartSeconds;
+  exchange({.action = Request::Action::load, .file = worker::to_text(loadable_.native())},
+           allowance + options_.timeout_seconds);
+}
+
+std::optional<std::string> UserKernel::refusal(const Layout& layout) const {
+  if (!layout.pitched) return std::nullopt;
+  return name() + " takes dense images only";
+}
+
+void UserKernel::run(const Workspace& workspace, const Weights& /*weights*/) {
+  request(Request::Action::run, workspace, {});
+}
+
+double UserKernel::time(const Workspace& workspace, const Trial& trial, const Weights& /*weights*/) {
+  return request(Request::Action::time, workspace, trial);
+}
+
+double UserKernel::request(Request::Action action, const Workspace& workspace, const Trial& trial) {
+  if (!child_) {
+    start_child();
+    load_in_child();
+  }
+  const Buffer until_child_lets_go = std::exchange(imported_, workspace.buffer);
+  // Only small images get more than a few launches.
+  const int launches = std::min(trial.lead_in() + trial.launches, 5);
+  const Reply reply = exchange({.action = action,
+                                .memory = imported_.handle,
+                                .memory_bytes = imported_.bytes,
+                                .layout = workspace.layout,
+                                .trial = trial},
+                               launches * options_.timeout_seconds);
+  launch_blocks_ |= reply.launch_blocks;
+  returned_own_tensor_ |= reply.returned_own_tensor;
+  return reply.microseconds;
+}
+
+Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
+  // Any way out but a reply ends the child.
+  std::unique_ptr<worker::Process> child = std::move(child_);
+  child->send(std::as_bytes(std::span(&request, 1)));
+  Reply reply;
+  const auto received = [&] { return child->receive(std::as_writable_bytes(std::span(&reply, 1))); };
+  const Stopwatch waiting;
+  for (Stopwatch running; !received();) {
+    throw_if_stopped(stop_);
+    if (const auto ending = child->ending()) {
+      if (received()) break;
+      throw KernelError("{} {}", name(), ending->how);
+    }
+    // Python kernels compile on first use, and Triton again for new sizes. That is no hang.
+    if (language_ == KernelLanguage::python && running.seconds() > 0.1 &&
+        waiting.seconds() < kPythonCompileSeconds && child->has_children()) {
+      running = {};
+    }
+    if (running.seconds() > timeout_seconds) {
+      throw KernelHang("{} hung: it was stopped after {:g} s (see --timeout)", name(), timeout_seconds);
+    }
+  }
+  const bool failed = reply.error[0] != '\0';
+  if (!failed || (!reply.fatal && request.action != Request::Action::load)) child_ = std::move(child);
+  if (failed) throw KernelError("{}: {}", name(), reply.error.data());
+  return reply;
+}
+
+std::vector<std::string> UserKernel::caveats() const {
+  std::vector<std::string> caveats;
+  if (returned_own_tensor_) {
+    caveats.push_back(name() + " returns a tensor of its own, so overruns and unwritten pixels cannot be seen.");
+  }
+  if (launch_blocks_) {
+    caveats.push_back(name() + " waits for the GPU itself, so its times include a round trip to the host.");
+  }
+  return caveats;
+}
+
+std::unique_ptr<Kernel> open_kernel(const std::string& name, Backend& backend,
+                                    const WorkerOptions& options, const std::stop_token& stop) {
+  if (!is_kernel_file(name)) {
+    return std::make_unique<BuiltinKernel>(backend, find_builtin(backend, name));
+  }
+  auto kernel = std::make_unique<UserKernel>(name, options, backend.device(), stop);
+  kernel->load();
+  return kernel;
+}
+
+}  // namespace lumascope
