@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "gfx/pictures.hpp"
+
+namespace lumascope::gfx {
+
+enum class Content { input, output, error };
+enum class Tone { plain, srgb, false_colour };
+enum class Channel { all, red, green, blue };
+
+/// One rectangle of the frame and what it shows: the push constants of shaders/canvas.comp.
+struct Pane {
+  Rect area;
+  Point first_texel;  ///< With the fraction, the place in the image of the area's top left corner.
+  std::array<float, 2> first_fraction{};
+  float texels_per_pixel = 1;
+  Content content = Content::input;
+  float gain = 1;
+  float offset = 0;
+  Tone tone = Tone::plain;
+  Channel channel = Channel::all;
+};
+
+class CanvasPass {
+ public:
+  CanvasPass(const Gpu& gpu, std::uint32_t slots);
+
+  /// `slot` must not be in use by an earlier submission.
+  void record(VkCommandBuffer commands, std::uint32_t slot, const Pictures& pictures,
+              std::span<const Pane> panes, const Image& frame);
+
+ private:
+  using Pipeline = Owned<VkPipeline, vkDestroyPipeline>;
+  Pipeline make_pipeline(std::span<const std::uint32_t> code) const;
+
+  VkDevice device_;
+  Owned<VkSampler, vkDestroySampler> sampler_;
+  Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout_;
+  Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
+  std::vector<VkDescriptorSet> sets_;
+  Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout_;
+  // Made on first use: a run needs only one of them.
+  Pipeline for_rgb_source_;
+  Pipeline for_layered_source_;
+};
+
+}  // namespace lumascope::gfx

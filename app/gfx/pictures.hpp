@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gfx/image.hpp"
+
+namespace lumascope::gfx {
+
+/// The images that the canvas shows. Something else fills them, so Vulkan may read them only
+/// between acquire() and release(), within one submission.
+class Pictures {
+ public:
+  Pictures(const Pictures&) = delete;
+  Pictures& operator=(const Pictures&) = delete;
+  virtual ~Pictures() = default;
+
+  /// Either RGB texels, or three layers of floats that hold a third of each row.
+  const Image& source() const { return source_; }
+  const Image& result() const { return result_; }
+  const Image& marks() const { return marks_; }
+
+  virtual void acquire(Submission& submission) = 0;
+  virtual void release(Submission& submission) = 0;
+
+ protected:
+  Pictures(Image source, Image result, Image marks)
+      : source_(std::move(source)), result_(std::move(result)), marks_(std::move(marks)) {}
+
+  void barrier_all(const Submission& submission, Transition change) const {
+    barrier(submission.commands, {source_.handle(), result_.handle(), marks_.handle()}, change);
+  }
+
+ private:
+  Image source_;
+  Image result_;
+  Image marks_;
+};
+
+}  // namespace lumascope::gfx
