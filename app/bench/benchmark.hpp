@@ -1,0 +1,29 @@
+#pragma once
+
+#include <stop_token>
+
+#include "bench/report.hpp"
+#include "engine/source.hpp"
+#include "worker/kernel_file.hpp"
+
+namespace lumascope {
+
+inline constexpr Size kBenchSizes[] = {{512, 512},   {1024, 1024}, {2048, 2048},
+                                       {4096, 4096}, {8192, 8192}, {16384, 16384}};
+
+struct BenchPlan {
+  std::vector<std::string> kernels;  ///< Names and files.
+  std::vector<Source> sources;
+  std::vector<Timing> timings = {Timing::cold, Timing::sustained};
+  bool pitched_too = false;
+  Criteria criteria;
+  StopRule rule;
+  WorkerOptions worker;
+};
+
+/// Times and verifies every kernel on every source. A size that does not fit is left out with a
+/// note, and a user's kernel that fails gets rows that say so.
+BenchReport run_benchmark(Backend& backend, const BenchPlan& plan, const Progress& progress,
+                          const std::stop_token& stop = {});
+
+}  // namespace lumascope

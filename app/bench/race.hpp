@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace lumascope {
+
+/// Told the share done and what is being done. It may throw to abandon the work.
+using Progress = std::function<void(double share, std::string_view step)>;
+
+struct StopRule {
+  double noise = 0.001;   ///< Stop once every median is known to within this share,
+  double seconds = 0.25;  ///< or after this long for each contender.
+};
+
+struct Contender {
+  std::function<double()> sample;
+  std::vector<double> times;
+  std::optional<std::string> fault;  ///< What a KernelError said. It then takes no more samples.
+};
+
+inline constexpr int kWarmUpRounds = 2;
+/// A race goes beyond its time to get this many rounds,
+inline constexpr int kWantedRounds = 30;
+/// but at four times its time makes do with this many, the fewest that can show a difference.
+inline constexpr int kFewestRounds = 13;
+
+/// Samples the contenders in rounds, each in a new shuffled order, so that drift in clocks and
+/// temperature falls on all alike. `after_round` gets the share of the time used.
+void race(std::span<Contender> contenders, const StopRule& rule,
+          const std::function<void(double)>& after_round);
+
+}  // namespace lumascope

@@ -1,0 +1,30 @@
+#include "bench/regression.hpp"
+
+#include "bench/table.hpp"
+
+namespace lumascope {
+
+Regressions find_regressions(const Baseline& before, const Baseline& now) {
+  const auto identity = [](const PastResult& r) {
+    return std::tie(r.kernel, r.size, r.timing, r.transport, r.pitched);
+  };
+  Regressions found;
+  std::vector<std::vector<std::string>> table = {{"kernel", "size", "timing", "before µs", "now µs", "change"}};
+  for (const PastResult& result : now.results) {
+    const auto old = std::ranges::find(before.results, identity(result), identity);
+    if (old == before.results.end()) continue;
+    const double change = result.median_us - old->median_us;
+    const double noise = old->spread_us + result.spread_us + kRunToRunShare * old->median_us;
+    ++found.compared;
+    found.regressed += change > noise ? 1 : 0;
+    table.push_back({result.kernel + (result.pitched ? " (pitched)" : ""), to_string(result.size),
+                     result.transport.empty() ? result.timing : result.transport,
+                     std::format("{:.2f}", old->median_us), std::format("{:.2f}", result.median_us),
+                     std::format("{:+.1f}%", 100 * change / old->median_us),
+                     change > noise ? "REGRESSION" : change < -noise ? "faster" : "within noise"});
+  }
+  found.table = format_table(table, "<<<>>><");
+  return found;
+}
+
+}  // namespace lumascope

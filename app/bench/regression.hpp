@@ -1,0 +1,20 @@
+#pragma once
+
+#include "bench/json.hpp"
+
+namespace lumascope {
+
+/// Separate runs differ by more than the samples within one: two H100s by 0.8%, for instance.
+inline constexpr double kRunToRunShare = 0.02;
+
+struct Regressions {
+  int compared = 0;
+  int regressed = 0;
+  std::string table;
+};
+
+/// A result has regressed if its median has grown by more than both runs' spread between the
+/// quartiles plus kRunToRunShare.
+Regressions find_regressions(const Baseline& before, const Baseline& now);
+
+}  // namespace lumascope

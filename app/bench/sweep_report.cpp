@@ -1,0 +1,93 @@
+#include "bench/sweep.hpp"
+#include "bench/table.hpp"
+#include "core/diagnosis.hpp"
+
+namespace lumascope {
+namespace {
+
+constexpr std::size_t kMostRows = 12;
+
+template <class Test>
+const SweepCase* first_where(const std::vector<SweepCase>& cases, Test test) {
+  const auto found = std::ranges::find_if(cases, test);
+  return found == cases.end() ? nullptr : &*found;
+}
+
+std::string remarks_on(const SweepCase& failure) {
+  std::vector<std::string> remarks;
+  if (failure.input_modified) remarks.emplace_back("input modified");
+  if (failure.unrepeatable) remarks.emplace_back("differs between runs");
+  if (!failure.fault.empty()) remarks.push_back(failure.fault.substr(0, failure.fault.find('\n')));
+  return join(remarks, ", ");
+}
+
+/// One row for each failing size: the patterns mostly fail alike.
+std::string failure_table(const std::vector<SweepCase>& cases) {
+  std::vector<std::vector<std::string>> table = {{"size", "values", "wrong", "unwritten", "out of bounds"}};
+  Size last;
+  for (const SweepCase& failure : cases) {
+    if (failure.passed() || std::exchange(last, failure.size) == failure.size) continue;
+    table.push_back({to_string(failure.size), std::string(name_of(kPatterns, failure.pattern)),
+                     grouped(failure.audit.verdict.wrong), grouped(failure.audit.verdict.unwritten),
+                     grouped(failure.audit.overrun), remarks_on(failure)});
+  }
+  if (table.size() <= kMostRows + 1) return format_table(table, "<<>>><");
+  const std::int64_t more = std::ssize(table) - kMostRows - 1;
+  table.erase(table.begin() + kMostRows / 2 + 1, table.end() - kMostRows / 2);
+  return format_table(table, "<<>>><") + std::format("  and {} between; --json has them all\n", counted(more, "size"));
+}
+
+}  // namespace
+
+std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
+                                        std::vector<std::string> value_findings) {
+  std::vector<std::string> findings = std::move(value_findings);
+  const auto ran_and = [&](auto test) {
+    return first_where(cases, [&](const SweepCase& c) { return c.fault.empty() && test(c); });
+  };
+
+  // Each kind of failure is explained by the smallest case that has it.
+  const auto is_wrong = [](const SweepCase& c) { return c.audit.verdict.wrong > 0; };
+  if (const auto* c = ran_and([&](const auto& any) { return is_wrong(any) && any.pattern != Pattern::special; })) {
+    findings = diagnose({{.wrong = c->audit.verdict.wrong}}, c->size, findings);
+  } else if (findings.empty() && ran_and(is_wrong) != nullptr) {
+    findings.emplace_back("Only special values (NaN, Inf, huge or tiny) come out wrong.");
+  }
+  // A size at which something is written tells more than one at which nothing is.
+  const auto* unwritten = ran_and([](const auto& c) {
+    return c.audit.verdict.unwritten > 0 && c.audit.verdict.unwritten < c.size.pixels();
+  });
+  if (unwritten == nullptr) unwritten = ran_and([](const auto& c) { return c.audit.verdict.unwritten > 0; });
+  if (unwritten != nullptr) {
+    findings.push_back(diagnose_unwritten(unwritten->audit.verdict, unwritten->size));
+  }
+  if (const auto* c = first_where(cases, [](const auto& any) { return any.audit.overrun > 0; })) {
+    findings = diagnose({.overrun = c->audit.overrun}, c->size, findings);
+  }
+  if (const auto* c = first_where(cases, &SweepCase::input_modified)) {
+    findings.push_back(std::format("It modifies its input, first at {}.", to_string(c->size)));
+  }
+  if (const auto* c = first_where(cases, &SweepCase::unrepeatable)) {
+    findings.push_back(std::format("Its results differ between two runs on one input, first at {}: "
+                                   "look for a race or uninitialised memory.", to_string(c->size)));
+  }
+  if (const auto* c = first_where(cases, [](const auto& any) { return !any.fault.empty(); })) {
+    findings.push_back(std::format("At {}, {}.", to_string(c->size), c->fault));
+  }
+  return findings;
+}
+
+std::string to_string(const SweepReport& report) {
+  if (!report.build_error.empty()) return std::format("{}: FAIL, it could not be built\n", report.kernel);
+  const auto failures = std::ranges::count(report.cases, false, &SweepCase::passed);
+  std::string text = failures == 0
+                         ? std::format("{}: PASS in all {}\n", report.kernel, counted(std::ssize(report.cases), "case"))
+                         : std::format("{}: FAIL in {} of {}\n\n{}", report.kernel, failures,
+                                       counted(std::ssize(report.cases), "case"), failure_table(report.cases));
+  for (const auto* sentences : {&report.diagnosis, &report.notes}) {
+    if (!sentences->empty()) text += "\n" + join(*sentences, "\n") + "\n";
+  }
+  return text;
+}
+
+}  // namespace lumascope
