@@ -1,2 +1,7 @@
-add_subdirectory(core)
-add_subdirectory(io)
+# From the bottom up: a layer uses only layers before it.
+foreach(layer core io backend worker gfx interop engine bench ui cli)
+  add_subdirectory(${layer})
+endforeach()
+
+add_executable(lumascope main.cpp)
+target_link_libraries(lumascope PRIVATE lumascope_cli)

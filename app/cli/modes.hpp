@@ -1,0 +1,39 @@
+#pragma once
+
+#include "bench/report.hpp"
+#include "cli/options.hpp"
+#include "ui/session.hpp"
+
+namespace lumascope::cli {
+
+// One a file.
+ExitCode run_view(const Options& options);
+ExitCode run_screenshot(const Options& options);
+ExitCode run_convert(const Options& options);
+ExitCode run_bench(const Options& options);
+ExitCode run_pipeline(const Options& options);
+ExitCode run_check(const Options& options);
+ExitCode run_info(const Options& options);
+
+inline constexpr Size kOffscreenWindow{1920, 1080};
+inline constexpr double kOffscreenFrameSeconds = 1.0 / 60;
+
+/// For the modes that need no Vulkan. It says so if the CPU has to stand in.
+std::unique_ptr<Backend> open_chosen_backend(const Options& options);
+
+/// With "all" spelt out, and `tuned` if there are none. Throws InputError for an unknown name.
+std::vector<std::string> chosen_kernels(const Options& options, const Backend& backend);
+
+ui::SessionOptions session_options(const Options& options, const Backend& backend);
+
+/// Reads an image and prints its notes.
+Source load_source(const std::filesystem::path& file, const Options& options);
+
+/// Runs `measure`, prints its report, and holds it against --compare.
+ExitCode report_benchmark(const Options& options, const std::function<BenchReport(const Progress&)>& measure);
+
+constexpr ExitCode exit_code(bool passed) {
+  return passed ? ExitCode::success : ExitCode::failed;
+}
+
+}  // namespace lumascope::cli

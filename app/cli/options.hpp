@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "backend/open.hpp"
+#include "backend/timing.hpp"
+#include "bench/race.hpp"
+#include "interop/transport.hpp"
+#include "io/read.hpp"
+#include "ui/settings.hpp"
+#include "worker/kernel_file.hpp"
+
+namespace lumascope::cli {
+
+enum class Mode { view, convert, screenshot, bench, pipeline, check, info };
+
+struct Options {
+  Mode mode = Mode::view;
+
+  std::vector<std::filesystem::path> images;
+  ArrayLayout layout = ArrayLayout::automatic;
+  std::optional<Pattern> pattern;
+  std::vector<Size> sizes;
+  std::uint32_t seed = 1;
+
+  std::vector<std::string> kernels;  ///< May hold "all".
+  Criteria criteria;
+  WorkerOptions worker;
+  BackendChoice backend;
+  TransportKind transport = TransportKind::automatic;
+
+  std::optional<ui::ViewMode> view;
+  std::optional<Size> window;
+  std::optional<float> scale;
+  std::optional<int> frames;
+  bool with_ui = true;
+
+  std::filesystem::path output;  ///< Of -o or --screenshot.
+  std::optional<std::string> format;
+  std::filesystem::path json;
+
+  std::vector<Timing> timings;
+  StopRule rule;
+  bool pitched = false;
+  std::filesystem::path baseline;
+  bool huge = false;
+};
+
+/// Nothing if --help or --version has been answered. Throws InputError for bad usage.
+std::optional<Options> parse_options(int argc, const char* const* argv);
+
+/// Refuses what contradicts itself, and lets kernel files and the transport choose the back end.
+void reconcile(Options& options);
+
+}  // namespace lumascope::cli

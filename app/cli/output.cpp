@@ -1,0 +1,47 @@
+#include "cli/output.hpp"
+
+#include <unistd.h>
+
+#include <cstring>
+
+#include "core/error.hpp"
+#include "io/write.hpp"
+
+namespace lumascope::cli {
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw InputError("cannot write to stdout: {}. Keep its reader open, or use --json FILE", std::strerror(errno));
+  }
+}
+
+void deliver(std::string_view text, std::string_view json, const std::filesystem::path& json_file) {
+  if (json_file == "-") {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+    return print(json);
+  }
+  // Whichever of the two fails, the other still holds the results.
+  try {
+    print(text);
+  } catch (const InputError&) {
+    if (!json_file.empty()) write_text(json_file, json);
+    throw;
+  }
+  if (!json_file.empty()) write_text(json_file, json);
+}
+
+void ProgressBar::operator()(double share, std::string_view step) {
+  if (isatty(STDERR_FILENO) == 0 || (shown_ && since_shown_.seconds() < 0.05)) return;
+  constexpr int kCells = 24;
+  std::string bar;
+  for (int cell = 0; cell < kCells; ++cell) bar += cell < share * kCells ? "█" : "░";
+  std::fputs(std::format("\r{} {:3.0f}%  {:.46}\033[K", bar, 100 * share, step).c_str(), stderr);
+  shown_ = true;
+  since_shown_ = {};
+}
+
+void ProgressBar::erase() {
+  if (std::exchange(shown_, false)) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace lumascope::cli

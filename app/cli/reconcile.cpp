@@ -1,0 +1,83 @@
+#include "cli/options.hpp"
+#include "io/message.hpp"
+#include "io/write.hpp"
+
+namespace lumascope::cli {
+namespace {
+
+void refuse_if(bool contradiction, std::string_view why) {
+  if (contradiction) throw InputError("{}", why);
+}
+
+void require_backend(Options& options, BackendKind needed, std::string_view needer) {
+  BackendKind& kind = options.backend.kind;
+  if (needed == BackendKind::automatic) return;
+  if (kind != BackendKind::automatic && kind != needed) {
+    throw InputError("{} needs the {} back end, and cannot be used with {}", needer,
+                     name_of(kBackendKinds, needed), name_of(kBackendKinds, kind));
+  }
+  kind = needed;
+}
+
+void check_combination(const Options& options) {
+  const Mode mode = options.mode;
+  const bool measures = mode == Mode::bench || mode == Mode::pipeline || mode == Mode::check;
+  const bool has_images = !options.images.empty();
+  refuse_if(has_images && (options.pattern || !options.sizes.empty()),
+            "--generate and --size make a pattern, and cannot be used with an image");
+  refuse_if(has_images && (mode == Mode::check || mode == Mode::info), "--check and --info take no image");
+  refuse_if(mode == Mode::convert && !has_images && !options.pattern && options.sizes.empty(),
+            "-o needs an image to convert, or --generate");
+  refuse_if(!measures && options.sizes.size() > 1, "only --bench and --check take several sizes");
+  refuse_if(!measures && mode != Mode::info && mode != Mode::screenshot && !options.json.empty(),
+            "--json needs --bench, --check, --screenshot or --info");
+  refuse_if((mode == Mode::convert || mode == Mode::screenshot) &&
+                (options.kernels.size() > 1 || std::ranges::count(options.kernels, "all") > 0),
+            "-o and --screenshot take one kernel");
+  refuse_if(!options.with_ui && mode != Mode::screenshot && mode != Mode::pipeline,
+            "--no-ui needs --screenshot or --pipeline");
+}
+
+/// Before any work, so that a slip does not cost a long run or a file.
+void check_files(const Options& options) {
+  std::vector<std::filesystem::path> inputs = options.images;
+  std::ranges::copy_if(options.kernels, std::back_inserter(inputs), is_kernel_file);
+  if (options.mode != Mode::convert) {
+    for (const auto& image : options.images) {
+      std::error_code error;
+      if (!exists(status(image, error))) throw InputError("{}", about_file(image, error.message()));
+    }
+  }
+    if (options.mode == Mode::screenshot && options.output.extension() != ".png" && options.output.extension() != ".PNG") {
+    throw InputError("--screenshot writes a .png file, not '{}'", options.output.string());
+  }
+  const auto screenshot = options.mode == Mode::screenshot ? options.output : "";
+  for (const auto& output : {screenshot, options.json == "-" ? "" : options.json}) {
+    if (output.empty()) continue;
+    require_not_an_input(output, expand_folders(inputs));
+    std::error_code error;
+    if (!is_directory(absolute(output).parent_path(), error)) {
+      throw InputError("{}: its folder does not exist", output.string());
+    }
+  }
+}
+
+}  // namespace
+
+void reconcile(Options& options) {
+  // A kernel file among the images is what a desktop's "Open with" gives.
+  std::ranges::copy_if(options.images, std::back_inserter(options.kernels), is_kernel_file);
+  std::erase_if(options.images, is_kernel_file);
+
+  check_combination(options);
+  for (const std::string& kernel : options.kernels) {
+    if (is_kernel_file(kernel)) require_backend(options, backend_for(kernel), kernel);
+  }
+  if (options.backend.ordinal) require_backend(options, BackendKind::cuda, "--device");
+  if (options.transport == TransportKind::zero_copy) {
+    require_backend(options, BackendKind::cuda, "--transport zero-copy");
+  }
+  check_files(options);
+}
+
+}  // namespace lumascope::cli

@@ -1,0 +1,21 @@
+find_package(glfw3 3.4 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_library(IMPLOT_LIBRARY implot REQUIRED)
+
+# The typeface is compiled in, as a list of bytes.
+foreach(face IBMPlexSans-Text IBMPlexSans-SemiBold)
+  find_file(${face}_FILE ${face}.ttf REQUIRED
+    PATH_SUFFIXES fonts share/fonts/truetype/ibm-plex share/fonts/TTF)
+  file(READ ${${face}_FILE} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  file(CONFIGURE OUTPUT ${face}.inc CONTENT "${bytes}")
+endforeach()
+
+lumascope_layer(ui
+  SOURCES camera.cpp canvas.cpp canvas_labels.cpp commands.cpp compare_panel.cpp controls_panel.cpp
+          dialogs.cpp file_dialog.cpp gallery.cpp histogram_panel.cpp layout.cpp messages.cpp
+          session.cpp settings.cpp speed_panel.cpp status_bar.cpp theme.cpp top_bar.cpp
+          verdict_panel.cpp viewer.cpp widgets.cpp window.cpp window_input.cpp
+  USES lumascope_bench lumascope_io glfw ${IMPLOT_LIBRARY} nlohmann_json::nlohmann_json)
+target_include_directories(lumascope_ui PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(lumascope_ui PRIVATE GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS)

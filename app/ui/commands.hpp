@@ -1,0 +1,31 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "ui/session.hpp"
+
+namespace lumascope::ui {
+
+/// One table of these feeds the key handler, the menus and the help overlay.
+struct Command {
+  std::string_view menu;
+  const char* label;
+  ImGuiKeyChord keys;
+  void (*run)(Session&);
+  bool (*is_on)(const Session&) = nullptr;
+  /// For symbols, whose keys differ between layouts. The first is the one shown.
+  std::string_view typed;
+  bool repeats = false;
+
+  std::string shortcut() const;
+};
+
+inline constexpr std::string_view kMenus[] = {"File", "View", "Display", "Run", "Help"};
+
+std::span<const Command> commands();
+void handle_keys(Session& session);
+
+/// Centres a pixel, close enough to read its values.
+void look_at(Session& session, Point pixel);
+
+}  // namespace lumascope::ui

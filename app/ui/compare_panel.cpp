@@ -1,0 +1,81 @@
+#include <implot.h>
+
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace lumascope::ui {
+namespace {
+
+void draw_plot(const BenchReport& report) {
+  std::vector<std::string> kernels;
+  for (const BenchRow& row : report.rows) {
+    if (std::ranges::count(kernels, row.kernel) == 0) kernels.push_back(row.kernel);
+  }
+  std::vector<std::string> sizes;
+  std::vector<const char*> ticks;
+  sizes.reserve(report.heats.size());
+  ticks.reserve(report.heats.size());
+  for (const Heat& heat : report.heats) {
+    ticks.push_back(sizes.emplace_back(std::format("{}²{}", heat.size.width, heat.throttled ? " (throttled)" : "")).c_str());
+  }
+  const auto groups = static_cast<int>(sizes.size());
+  if (groups == 0 || !ImPlot::BeginPlot("##compare", {-1, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText)) return;
+  ImPlot::SetupAxes(nullptr, "GB/s", ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_AutoFit);
+  ImPlot::SetupAxisLimits(ImAxis_X1, -0.5, groups - 0.5, ImPlotCond_Always);
+  ImPlot::SetupAxisTicks(ImAxis_X1, 0, std::max(1, groups - 1), groups, ticks.data());
+  ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
+
+  const double width = 0.84 / static_cast<double>(kernels.size());
+  for (const BenchRow& row : report.rows) {
+    // A wrong kernel gets no bar.
+    if (!row.passed() || !row.time) continue;
+    const auto place = static_cast<double>(std::ranges::find(kernels, row.kernel) - kernels.begin());
+    const double x = static_cast<double>(row.heat) - 0.42 + (place + 0.5) * width;
+    const double rate = gigabytes_per_second(report.heats[row.heat].size, row.time->median);
+    ImPlot::PlotBars(literal(row.kernel).c_str(), &x, &rate, 1, 0.9 * width);
+    if (ImPlot::IsPlotHovered() && std::abs(ImPlot::GetPlotMousePos().x - x) < width / 2 && ImGui::BeginTooltip()) {
+      text(std::format("{}: {} GB/s, {:.2f} µs\n{}", row.kernel, rate_text(rate), row.time->median, row.standing()));
+      ImGui::EndTooltip();
+    }
+  }
+  if (report.device.peak_gbps > 0) {
+    ImPlot::SetNextLineStyle(ImColor(kMuted), scaled(1));
+    ImPlot::PlotInfLines("peak", &report.device.peak_gbps, 1, ImPlotInfLinesFlags_Horizontal);
+  }
+  ImPlot::EndPlot();
+}
+
+}  // namespace
+
+void draw_compare_panel(Session& session, Rect canvas) {
+  Comparing& comparing = session.comparing;
+  if (!comparing.shown) return;
+  const ImVec2 room = to_vec(canvas.size);
+  ImGui::SetNextWindowPos(to_vec(canvas.origin) + room / 2, ImGuiCond_Appearing, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize({std::min(scaled(860), room.x * 0.94F), std::min(scaled(500), room.y * 0.9F)}, ImGuiCond_Appearing);
+  begin_floating("Compare kernels", &comparing.shown, ImGuiWindowFlags_NoCollapse);
+
+  const bool is_running = comparing.task.pending();
+  if (ImGui::IsWindowAppearing() && !is_running && !comparing.report) session.start_comparison();
+  if (ImGui::Button(is_running ? "Stop" : "Measure", {scaled(90), 0})) {
+    is_running ? comparing.task.request_stop() : session.start_comparison();
+  }
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(scaled(120));
+  choice("##timing", kTimings, comparing.timing);
+  ImGui::SameLine();
+  if (is_running) {
+    ImGui::ProgressBar(comparing.progress);
+  } else {
+    const bool has_heats = comparing.report && !comparing.report->heats.empty();
+    text(has_heats ? std::format("{} timing on {}", name_of(kTimings, comparing.report->heats[0].timing), comparing.report->device.name)
+                   : "The measurement of --bench, on noise.", kMuted);
+  }
+  if (comparing.report) {
+    for (const std::string& remark : comparing.report->remarks()) wrapped_text(remark, kCaution);
+    draw_plot(*comparing.report);
+  }
+  ImGui::End();
+}
+
+}  // namespace lumascope::ui

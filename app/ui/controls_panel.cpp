@@ -1,0 +1,101 @@
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace lumascope::ui {
+namespace {
+
+constexpr Size kSizes[] = {{6, 6},       {130, 130},   {512, 512},   {1001, 1001}, {1024, 1024}, {1920, 1080},
+                           {2048, 2048}, {3840, 2160}, {4096, 4096}, {8192, 8192}, {16384, 16384}};
+
+void draw_kernel(Session& session) {
+  std::vector<Named<std::string>> table;
+  table.reserve(session.kernels.size());
+  for (const std::string& kernel : session.kernels) {
+    table.push_back({std::string_view(kernel).substr(kernel.rfind('/') + 1), kernel});
+  }
+  std::string kernel = session.runner.kernel();
+  field("Kernel");
+  if (choice("##kernel", table, kernel)) session.choose_kernel(kernel);
+}
+
+void draw_weights(Session& session) {
+  Weights& weights = session.criteria.weights;
+  field("Weights");
+  choice("##weights", kWeightPresets, weights, name_of(kWeightPresets, weights).empty() ? "custom" : "");
+  if (session.runner.kernel_status() != nullptr) tooltip("A kernel file has its own; it is held to these.");
+
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
+  const auto slider = [&](const char* id, double& weight, const char* format, int tint) {
+    constexpr double kLow = 0;
+    constexpr double kHigh = 1;
+    const double before = weight;
+    ImGui::SetNextItemWidth(width);
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, colour(tint));
+    ImGui::SliderScalar(id, ImGuiDataType_Double, &weight, &kLow, &kHigh, format);
+    ImGui::PopStyleColor();
+    // Ctrl+click takes any number.
+    if (!std::isfinite(static_cast<float>(weight))) weight = before;
+  };
+  slider("##red", weights.red, "R %.4f", 0x8A3A3A);
+  ImGui::SameLine();
+  slider("##green", weights.green, "G %.4f", 0x2F6E48);
+  ImGui::SameLine();
+  slider("##blue", weights.blue, "B %.4f", 0x34589A);
+}
+
+void draw_size(Session& session) {
+  field("Size");
+  if (!ImGui::BeginCombo("##size", to_string(session.runner.source().size).c_str(), ImGuiComboFlags_HeightLargest)) return;
+  std::string typed;
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (ImGui::InputTextWithHint("##typed", "type WxH", &typed, ImGuiInputTextFlags_EnterReturnsTrue)) {
+    session.later([&session, typed] { session.show_pattern(session.pattern, parse_size(typed)); });
+    ImGui::CloseCurrentPopup();
+  }
+  for (const Size size : kSizes) {
+    if (ImGui::Selectable(to_string(size).c_str(), size == session.runner.source().size)) {
+      session.show_pattern(session.pattern, size);
+    }
+  }
+  ImGui::EndCombo();
+}
+
+void draw_file_list(Gallery& gallery) {
+  const float rows = std::min(static_cast<float>(gallery.files().size()), 4.5F);
+  if (!ImGui::BeginListBox("##files", {-FLT_MIN, rows * ImGui::GetTextLineHeightWithSpacing() + scaled(4)})) return;
+  ImGuiStorage& memory = *ImGui::GetStateStorage();
+  for (int i = 0; i < std::ssize(gallery.files()); ++i) {
+    const bool selected = gallery.selected() == static_cast<std::size_t>(i);
+    ImGui::PushID(i);
+    if (ImGui::Selectable(literal(gallery.files()[i].filename().native()).c_str(), selected)) gallery.select(i);
+    tooltip(gallery.files()[i].native());
+    ImGui::PopID();
+    // Follow the keys, but leave the wheel alone.
+    if (selected && std::exchange(*memory.GetIntRef(ImGui::GetID("followed"), -1), i) != i) ImGui::SetScrollHereY();
+  }
+  ImGui::EndListBox();
+}
+
+}  // namespace
+
+void draw_controls_panel(Session& session) {
+  draw_kernel(session);
+  draw_weights(session);
+
+  const bool is_file = session.runner.source().image != nullptr;
+  PatternSpec spec = session.pattern;
+  field("Source");
+  if (choice("##source", kPatterns, spec.pattern, is_file ? session.source_name : "")) {
+    session.show_pattern(spec, session.pattern_size);
+  }
+  ImGui::BeginDisabled(is_file);
+  draw_size(session);
+  ImGui::EndDisabled();
+  if (session.gallery.files().size() > (is_file ? 1U : 0U)) draw_file_list(session.gallery);
+}
+
+}  // namespace lumascope::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "engine/file_watch.hpp"
+#include "engine/task.hpp"
+#include "io/read.hpp"
+
+namespace lumascope::ui {
+
+/// The list of image files. It loads the selected one on another thread, and again when it changes.
+class Gallery {
+ public:
+  struct Arrival {
+    std::filesystem::path file;
+    LoadedImage image;
+  };
+
+  explicit Gallery(ArrayLayout layout) : layout_(layout) {}
+
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+  std::optional<std::size_t> selected() const { return selected_; }
+  /// The share done, while a load is under way.
+  std::optional<float> progress() const;
+
+  /// Adds files and folders, and selects the first. Throws InputError for a folder of no images.
+  void open(const std::vector<std::filesystem::path>& paths);
+  /// Selecting the same file reloads it; selecting nothing abandons a load.
+  void select(std::optional<std::size_t> index);
+  /// Moves along the list, round its ends.
+  void step(int by);
+
+  /// A load that has finished. Throws the InputError of one that failed.
+  std::optional<Arrival> poll();
+
+ private:
+  ArrayLayout layout_;
+  std::vector<std::filesystem::path> files_;
+  std::optional<std::size_t> selected_;
+  bool reselected_ = false;
+  FileWatch watch_;
+  std::atomic<float> progress_ = 0;
+  Task<Arrival> loading_;
+};
+
+}  // namespace lumascope::ui

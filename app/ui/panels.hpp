@@ -1,0 +1,29 @@
+#pragma once
+
+// Each function draws one part of the window from the session, and lives in a file of its name.
+
+#include "ui/session.hpp"
+
+namespace lumascope::ui {
+
+/// Lays out the whole window and draws it. Returns what the canvas pass should put beneath.
+std::vector<gfx::Pane> draw_layout(Session& session);
+
+/// Returns its height.
+int draw_top_bar(Session& session);
+void draw_status_bar(const Session& session, Rect area);
+
+// The side panel, from top to bottom.
+void draw_verdict_panel(const Session& session);
+void draw_speed_panel(const Session& session);
+void draw_controls_panel(Session& session);
+void draw_histogram_panel(const Session& session);
+
+// Over the canvas.
+void draw_messages(Session& session, Rect canvas);
+void draw_compare_panel(Session& session, Rect canvas);
+void draw_dialogs(Session& session);
+/// True when it is done.
+bool draw_file_dialog(Session& session);
+
+}  // namespace lumascope::ui

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/marks.hpp"
+#include "gfx/canvas_pass.hpp"
+
+namespace lumascope::ui {
+
+enum class ViewMode { split, wipe, input, output, error };
+inline constexpr Named<ViewMode> kViewModes[] = {{"split", ViewMode::split},
+                                                 {"wipe", ViewMode::wipe},
+                                                 {"input", ViewMode::input},
+                                                 {"output", ViewMode::output},
+                                                 {"error", ViewMode::error}};
+inline constexpr Named<gfx::Tone> kTones[] = {{"as stored", gfx::Tone::plain},
+                                              {"sRGB", gfx::Tone::srgb},
+                                              {"false colour", gfx::Tone::false_colour}};
+inline constexpr Named<gfx::Channel> kChannels[] = {{"RGB", gfx::Channel::all},
+                                                    {"red", gfx::Channel::red},
+                                                    {"green", gfx::Channel::green},
+                                                    {"blue", gfx::Channel::blue}};
+
+inline constexpr float kMaxExposure = 120;
+
+/// What the window remembers between runs. None of it changes a computed or saved value.
+struct Settings {
+  Size window{1440, 860};  ///< Before the monitor's scale.
+  bool maximised = false;
+  bool vsync = true;
+  bool panels = true;
+  ViewMode view = ViewMode::split;
+  float wipe = 0.5F;
+  ErrorScale error_scale = ErrorScale::tolerance;
+  float exposure = 0;  ///< In stops.
+  float offset = 0;
+  gfx::Channel channel = gfx::Channel::all;
+
+  bool operator==(const Settings&) const = default;
+};
+
+std::filesystem::path settings_file();
+
+/// The defaults if the file is absent. Throws InputError if it is damaged.
+Settings load_settings(const std::filesystem::path& file);
+void save_settings(const std::filesystem::path& file, const Settings& settings);
+
+}  // namespace lumascope::ui

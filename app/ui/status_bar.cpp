@@ -1,0 +1,57 @@
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace lumascope::ui {
+namespace {
+
+/// Nine digits tell any two floats apart. Empty if the probe does not have the hovered pixel.
+std::string describe_hovered(const Session& session) {
+  const Probe& probe = session.runner.report().probe;
+  if (!session.hovered || probe.area.size.pixels() == 0) return {};
+  // The probe is a frame behind the mouse; its own pixel keeps place and values together.
+  const Point pixel = probe.area.contains(*session.hovered) ? *session.hovered : probe.area.origin;
+  const Point within{pixel.x - probe.area.origin.x, pixel.y - probe.area.origin.y};
+  const float* rgb = probe.rgb.at(within);
+  std::string words = std::format("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y, rgb[0], rgb[1], rgb[2]);
+  if (!session.runner.audit()) return words;
+
+  const float gray = *probe.gray.at(within);
+  const Criteria& criteria = session.runner.report().scrutiny.criteria;
+  const PixelError error = judge(rgb, gray, criteria);
+  const double reference = reference_gray(rgb, criteria.weights);
+  if (error.outcome == Outcome::unwritten) return words + std::format("  →  unwritten   ref {:.12g}", reference);
+  return words + std::format("  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", gray, reference,
+                             error.absolute, error.ulps, error.outcome == Outcome::right ? "" : "  WRONG");
+}
+
+}  // namespace
+
+void draw_status_bar(const Session& session, Rect area) {
+  ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, scaled(5));
+  begin_region("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  const Route& route = session.route;
+  const std::string rate = session.is_playing() ? std::format("{:.0f} fps", session.frames_per_second) : "paused";
+  const std::string figures = std::format("{}   {:.0f}%   {}", to_string(session.runner.source().size),
+                                          100 * session.camera.zoom(), rate);
+
+  // The middle gives way to the right end, and the route to a readout that needs its room.
+  const std::string hovered = describe_hovered(session);
+  const float gap = scaled(24);
+  const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(figures.c_str()).x - gap;
+  const ImVec2 start = ImGui::GetCursorScreenPos();
+  ImGui::PushClipRect(start, start + ImVec2(room, scaled(28)), true);
+  if (hovered.empty() || ImGui::CalcTextSize(to_string(route).c_str()).x + gap + ImGui::CalcTextSize(hovered.c_str()).x < room) {
+    text(to_string(route), route.why_not_better.empty() ? kAccent : kCaution);
+    tooltip(std::format("Drawn by {}. {}", route.adapter.name,
+                        route.why_not_better.empty() ? "No pixel is copied." : "Not zero-copy: " + route.why_not_better + "."));
+    ImGui::SameLine(0, gap);
+  }
+  text(hovered.empty() ? route.why_not_better : hovered, hovered.empty() ? kMuted : kText);
+  ImGui::PopClipRect();
+  ImGui::SetCursorScreenPos(start + ImVec2(room + gap, 0));
+  text(figures, kMuted);
+  ImGui::End();
+}
+
+}  // namespace lumascope::ui

@@ -1,0 +1,61 @@
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace lumascope::ui {
+namespace {
+
+struct Headline {
+  const char* word;
+  ImU32 tint;
+  std::string remark;
+};
+
+Headline headline_of(const Session& session) {
+  const LiveKernel::Status* status = session.runner.kernel_status();
+  const bool is_broken = status != nullptr && !status->build_error.empty();
+  if (const std::optional<Audit> audit = session.runner.audit()) {
+    std::string remark = counted(session.runner.source().size.pixels(), "pixel");
+    if (status != nullptr && status->building) remark = "rebuilding…";
+    if (is_broken && !status->building) remark = "stale: last good build";
+    if (!audit->passed()) return {"FAIL", kBad, remark};
+    return {"PASS", is_broken ? kCaution : kGood, remark};
+  }
+  if (session.runner.pictures() == nullptr) return {"NO IMAGE", kMuted};
+  if (status == nullptr) return {"WAITING", kMuted};
+  if (status->building) return {"BUILDING", kMuted};
+  if (!status->fault.empty()) return {"FAULT", kBad, "save to try again"};
+  return status->has_build ? Headline{"RUNNING", kMuted} : Headline{"NO BUILD", kBad};
+}
+
+void count(std::string_view name, std::int64_t value) {
+  fact(name, grouped(value), value > 0 ? kBad : kText);
+}
+
+}  // namespace
+
+void draw_verdict_panel(const Session& session) {
+  const Headline headline = headline_of(session);
+  big_text(headline.word, 46, headline.tint);
+  remark_beside(headline.remark, 46, headline.tint == kCaution ? kCaution : kMuted);
+
+  const std::optional<Audit> audit = session.runner.audit();
+  if (!audit) {
+    for (const char* name : {"Wrong", "Unwritten", "Largest error", "Of the tolerance"}) fact(name, "–", kMuted);
+    return;
+  }
+  const Verdict& verdict = audit->verdict;
+  count("Wrong", verdict.wrong);
+  count("Unwritten", verdict.unwritten);
+  if (audit->overrun > 0) count("Written out of bounds", audit->overrun);
+  fact("Largest error", verdict.max_ulps < 1e5
+                            ? std::format("{:.1e} · {:.1f} ULP", verdict.max_absolute, verdict.max_ulps)
+                            : std::format("{:.1e} · {:.1e} ULP", verdict.max_absolute, verdict.max_ulps));
+  fact("Of the tolerance", verdict.max_share < 1e3 ? std::format("{:.2f}%", 100 * verdict.max_share)
+                                                   : std::format("{:.1e} times", verdict.max_share));
+  for (const std::string& sentence : session.runner.diagnosis()) wrapped_text(sentence, kCaution);
+  if (const LiveKernel::Status* status = session.runner.kernel_status()) {
+    for (const std::string& caveat : status->caveats) wrapped_text(caveat, kMuted);
+  }
+}
+
+}  // namespace lumascope::ui

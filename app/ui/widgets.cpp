@@ -1,0 +1,115 @@
+#include "ui/widgets.hpp"
+
+#include <cmath>
+
+namespace lumascope::ui {
+namespace {
+
+ImVec2 size_of(std::string_view words) {
+  return ImGui::CalcTextSize(words.data(), words.data() + words.size());
+}
+
+}  // namespace
+
+void text(std::string_view words, ImU32 tint) {
+  ImGui::PushStyleColor(ImGuiCol_Text, tint);
+  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+  ImGui::PopStyleColor();
+}
+
+void wrapped_text(std::string_view words, ImU32 tint) {
+  ImGui::PushTextWrapPos();
+  text(words, tint);
+  ImGui::PopTextWrapPos();
+}
+
+void big_text(std::string_view words, float size, ImU32 tint) {
+  ImGui::PushFont(bold_font(), size);
+  text(words, tint);
+  ImGui::PopFont();
+}
+
+void text_at_right(std::string_view words, ImU32 tint) {
+  ImGui::SameLine();
+  const float slack = ImGui::GetContentRegionAvail().x - size_of(words).x;
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(0.0F, slack));
+  text(words, tint);
+}
+
+void remark_beside(std::string_view words, float size, ImU32 tint) {
+  constexpr float kAscent = 0.79F;
+  ImGui::SameLine();
+  ImGui::BeginGroup();
+  const ImVec2 start = ImGui::GetCursorPos();
+  ImGui::SetCursorPos(start + ImVec2(std::max(0.0F, ImGui::GetContentRegionAvail().x - size_of(words).x),
+                                     std::round(kAscent * (scaled(size) - ImGui::GetFontSize()))));
+  text(words, tint);
+  ImGui::EndGroup();
+}
+
+void fact(std::string_view name, std::string_view value, ImU32 tint) {
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, scaled(2));
+  text(name, kMuted);
+  text_at_right(value, tint);
+  ImGui::PopStyleVar();
+}
+
+void field(std::string_view name) {
+  ImGui::AlignTextToFramePadding();
+  text(name, kMuted);
+  ImGui::SameLine(scaled(82));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void section_break() {
+  ImGui::Dummy({});
+  ImGui::Separator();
+  ImGui::Dummy({});
+}
+
+void tooltip(std::string_view words) {
+  if (!ImGui::BeginItemTooltip()) return;
+  ImGui::PushTextWrapPos(scaled(420));
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+std::string literal(std::string_view words) {
+  constexpr std::string_view kZeroWidthSpace = "\u200B";
+  std::string label;
+  for (const char letter : words) {
+    if (letter == '#' && label.ends_with('#')) label += kZeroWidthSpace;
+    label += letter;
+  }
+  return label;
+}
+
+void badge(ImVec2 at, ImVec2 pivot, std::string_view words, ImU32 tint) {
+  const ImVec2 padding{scaled(8), scaled(3)};
+  const ImVec2 size = size_of(words) + padding * 2;
+  const ImVec2 corner{std::round(at.x - size.x * pivot.x), std::round(at.y - size.y * pivot.y)};
+  ImDrawList* canvas = ImGui::GetWindowDrawList();
+  canvas->AddRectFilled(corner, corner + size, kScrim, scaled(5));
+  canvas->AddText(corner + padding, tint, words.data(), words.data() + words.size());
+}
+
+void begin_floating(const char* title, bool* is_open, ImGuiWindowFlags flags) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(8));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, scaled(1));
+  ImGui::Begin(title, is_open, flags);
+  ImGui::PopStyleVar(2);
+}
+
+void begin_region(const char* id, Rect area, ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(to_vec(area.origin));
+  ImGui::SetNextWindowSize(to_vec(area.size));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+  ImGui::Begin(id, nullptr,
+               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+}
+
+}  // namespace lumascope::ui
