@@ -22,6 +22,7 @@ add_subdirectory(cuda)
 
 if(LUMASCOPE_APP)
   add_subdirectory(app)
+  include(cmake/package.cmake)
   if(LUMASCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Bash completion for lumascope. Flags come from --help; file names are left to the shell.
+_lumascope() {
+  local words=
+  case $3 in
+    --generate) words="scene noise bars gradient zoneplate primaries special" ;;
+    --kernel) words="all tuned smem gridstride float3 float4 ldg naive npp" ;;
+    --weights) words="gpumode bt601 bt709 bt2020 average" ;;
+    --backend) words="auto cuda cpu" ;;
+    --transport) words="auto zero-copy staged" ;;
+    --view) words="split wipe input output error" ;;
+    --timing) words="cold sustained" ;;
+    --layout) words="auto hwc chw" ;;
+    --format) words="png jpg npy pfm exr" ;;
+    *) [[ $2 == -* ]] && words=$("$1" --help | grep -oE -- '--[a-z-]+' | sort -u) ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}
+complete -o default -F _lumascope lumascope

@@ -1,0 +1,97 @@
+"""Makes an installed Lumascope independent of its environment: bundle.py PREFIX ENV STB_HEADER.
+
+Libraries are found through RUNPATH alone, which neither a graphics driver nor a child process
+inherits. A driver does share our address space, though, and gets whichever library of a name was
+loaded first. So those that a driver may need are taken from the host if it has them.
+"""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+HOST_FIRST = re.compile(r"lib(vulkan|E?GL\w*|X\w+|xcb|z|zstd|lzma)\.so")
+HOST_FOLDERS = "/usr/lib/x86_64-linux-gnu:/usr/lib64:/usr/lib"
+# The host's may be too old for us, and ours too old for a later host's driver.
+RENAMED = {"libstdc++.so.6": "libstdc++-lumascope.so.6", "libgcc_s.so.1": "libgcc_s-lumascope.so.1"}
+# SDL2, which Dear ImGui links, loads SDL3. NVIDIA's Vulkan driver loads libEGL, which a headless
+# host may lack; it finds ours only if that is loaded already.
+LOADED_BY_NAME = ["libSDL3.so.0", "libEGL.so.1"]
+COMPILED_IN = ["cuda-cudart", "cuda-nvtx", "cli11", "nlohmann_json", "font-ttf-ibm-plex-sans"]
+
+
+class Bundler:
+    def __init__(self, prefix: Path, environment: Path) -> None:
+        self.prefix = prefix
+        self.environment = environment
+        self.private = prefix / "lib/lumascope/private"
+        self.bundled: set[str] = set()
+
+    def run(self, tool: str, *arguments: str | Path) -> str:
+        command = [self.environment / "bin" / tool, *arguments]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def adopt(self, binary: Path, runpath: str) -> None:
+        """Bundles what `binary` needs, and points it there."""
+        self.run("x86_64-conda-linux-gnu-strip", binary)
+        for name in self.run("patchelf", "--print-needed", binary).split():
+            self.add_library(name)
+            if name in RENAMED:
+                self.run("patchelf", "--replace-needed", name, RENAMED[name], binary)
+        self.run("patchelf", "--remove-rpath", binary)
+        self.run("patchelf", "--set-rpath", runpath, binary)
+
+    def add_library(self, name: str) -> None:
+        original = self.environment / "lib" / name
+        if name in self.bundled or not original.exists():
+            return
+        self.bundled.add(name)
+        host_first = HOST_FIRST.match(name)
+        copy = (self.private / "fallback" if host_first else self.private) / RENAMED.get(name, name)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(original, copy)
+        self.adopt(copy, search_path("$ORIGIN/.." if host_first else "$ORIGIN"))
+        if name in RENAMED:
+            self.run("patchelf", "--set-soname", copy.name, copy)
+
+    def copy_licences(self, stb_header: Path) -> None:
+        licences = self.prefix / "share/lumascope/licences"
+        files = {f"lib/{name}" for name in self.bundled if name not in RENAMED}
+        records = (self.environment / "conda-meta").glob("*.json")
+        packages = {p["name"]: p for p in (json.loads(record.read_text()) for record in records)}
+        for name, package in packages.items():
+            if name in COMPILED_IN or files.intersection(package["files"]):
+                shutil.copytree(licence_folder(package), licences / name, dirs_exist_ok=True)
+        # GCC's runtime libraries come with their exception, but not the GPL that it amends.
+        gcc = licences / "gcc"
+        shutil.copytree(self.environment / "share/licenses/gcc", gcc, dirs_exist_ok=True)
+        shutil.copy(licence_folder(packages["binutils_linux-64"]) / "COPYING3", gcc)
+        (licences / "stb.txt").write_text(stb_header.read_text().rpartition("/*")[2])
+
+    def bundle(self, stb_header: Path) -> None:
+        program = self.prefix / "bin/lumascope"
+        self.adopt(program, search_path("$ORIGIN/../lib/lumascope/private"))
+        for name in LOADED_BY_NAME:
+            self.add_library(name)
+            self.run("patchelf", "--add-needed", name, program)
+        for name in ("worker", "libworker.so"):
+            self.adopt(self.prefix / "lib/lumascope" / name, "$ORIGIN")
+        self.copy_licences(stb_header)
+
+
+def licence_folder(package: dict[str, Any]) -> Path:
+    folder = Path(package["extracted_package_dir"]) / "info/licenses"
+    if not folder.is_dir():
+        sys.exit(f"{folder} has left the package cache: delete .deps/ to fetch it again")
+    return folder
+
+
+def search_path(private: str) -> str:
+    return f"{private}:{HOST_FOLDERS}:{private}/fallback"
+
+
+if __name__ == "__main__":
+    Bundler(Path(sys.argv[1]), Path(sys.argv[2])).bundle(Path(sys.argv[3]))
