@@ -136,7 +136,8 @@ void CpuBackend::inspect(const InspectionJob& shared_job) {
     }
     const std::scoped_lock lock(merging);
     inspection_.merge(part);
-    for (int bin = 0; bin < kHistogramBins; ++bin) inspection_.histogram[bin] += part.histogram[bin];
+    for (int bin = 0; bin < kHistogramBins; ++bin)
+      inspection_.histogram[bin] += part.histogram[bin];
   });
 }
 

@@ -47,12 +47,15 @@ void convert_plainly(const float* rgb, float* gray, std::int64_t pixels, FloatWe
     const __m256 b = _mm256_loadu_ps(rgb + 3 * i + 8);
     const __m256 c = _mm256_loadu_ps(rgb + 3 * i + 16);
     // Each channel's eight samples lie in eight different lanes: blend them together, then sort.
-    const __m256 red = _mm256_permutevar8x32_ps(_mm256_blend_ps(_mm256_blend_ps(a, b, 0x92), c, 0x24),
-                                                _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
-    const __m256 green = _mm256_permutevar8x32_ps(_mm256_blend_ps(_mm256_blend_ps(a, b, 0x24), c, 0x49),
-                                                  _mm256_setr_epi32(1, 4, 7, 2, 5, 0, 3, 6));
-    const __m256 blue = _mm256_permutevar8x32_ps(_mm256_blend_ps(_mm256_blend_ps(a, b, 0x49), c, 0x92),
-                                                 _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
+    const __m256 red =
+        _mm256_permutevar8x32_ps(_mm256_blend_ps(_mm256_blend_ps(a, b, 0x92), c, 0x24),
+                                 _mm256_setr_epi32(0, 3, 6, 1, 4, 7, 2, 5));
+    const __m256 green =
+        _mm256_permutevar8x32_ps(_mm256_blend_ps(_mm256_blend_ps(a, b, 0x24), c, 0x49),
+                                 _mm256_setr_epi32(1, 4, 7, 2, 5, 0, 3, 6));
+    const __m256 blue =
+        _mm256_permutevar8x32_ps(_mm256_blend_ps(_mm256_blend_ps(a, b, 0x49), c, 0x92),
+                                 _mm256_setr_epi32(2, 5, 0, 3, 6, 1, 4, 7));
     const __m256 result =
         _mm256_fmadd_ps(_mm256_set1_ps(w[0]), red,
                         _mm256_fmadd_ps(_mm256_set1_ps(w[1]), green, _mm256_set1_ps(w[2]) * blue));

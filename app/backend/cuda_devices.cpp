@@ -18,18 +18,17 @@ DeviceInfo describe(int ordinal, int cuda_version) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "cudaGetDeviceProperties");
   const double transfers_per_second = 2e3 * cuda_attribute(cudaDevAttrMemoryClockRate, ordinal);
-  DeviceInfo device{
-      .backend = BackendKind::cuda,
-      .ordinal = ordinal,
-      .name = properties.name,
-      .driver = std::string(
-          trim(std::format("{} (CUDA {})", nvml::driver_version(), version_text(cuda_version)))),
-      .architecture = 10 * properties.major + properties.minor,
-      .memory_bytes = properties.totalGlobalMem,
-      .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),
-      .peak_gbps = transfers_per_second * properties.memoryBusWidth / 8 / 1e9,
-      .timer_step_us = 0.032,
-      .imports_timelines = properties.timelineSemaphoreInteropSupported != 0};
+  DeviceInfo device{.backend = BackendKind::cuda,
+                    .ordinal = ordinal,
+                    .name = properties.name,
+                    .driver = std::string(trim(std::format("{} (CUDA {})", nvml::driver_version(),
+                                                           version_text(cuda_version)))),
+                    .architecture = 10 * properties.major + properties.minor,
+                    .memory_bytes = properties.totalGlobalMem,
+                    .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),
+                    .peak_gbps = transfers_per_second * properties.memoryBusWidth / 8 / 1e9,
+                    .timer_step_us = 0.032,
+                    .imports_timelines = properties.timelineSemaphoreInteropSupported != 0};
   std::memcpy(device.uuid.data(), properties.uuid.bytes, device.uuid.size());
   return device;
 }
@@ -52,11 +51,13 @@ std::vector<DeviceInfo> cuda_devices() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
-    throw DeviceError("the NVIDIA driver is too old: it runs CUDA {}, so update it to one for CUDA {}",
-                      version_text(version), version_text(CUDART_VERSION));
+    throw DeviceError(
+        "the NVIDIA driver is too old: it runs CUDA {}, so update it to one for CUDA {}",
+        version_text(version), version_text(CUDART_VERSION));
   }
   if (status == cudaErrorNoDevice) {
-    throw DeviceError("the NVIDIA driver shows no GPU: look at nvidia-smi and CUDA_VISIBLE_DEVICES");
+    throw DeviceError(
+        "the NVIDIA driver shows no GPU: look at nvidia-smi and CUDA_VISIBLE_DEVICES");
   }
   check(status, "cudaGetDeviceCount");
 

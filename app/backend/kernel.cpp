@@ -6,10 +6,10 @@ const Builtin& find_builtin(const Backend& backend, std::string_view name) {
   for (const Builtin& builtin : backend.builtins()) {
     if (builtin.name == name && builtin.role == Builtin::Role::convert) return builtin;
   }
-  throw InputError("the {} back end has no kernel '{}'{}: choose from {}, or give a .cu, .cpp or .py file",
-                   name_of(kBackendKinds, backend.device().backend), name,
-                   name == "npp" ? " (it needs CUDA and libnppicc)" : "",
-                   join(builtin_names(backend), ", "));
+  throw InputError(
+      "the {} back end has no kernel '{}'{}: choose from {}, or give a .cu, .cpp or .py file",
+      name_of(kBackendKinds, backend.device().backend), name,
+      name == "npp" ? " (it needs CUDA and libnppicc)" : "", join(builtin_names(backend), ", "));
 }
 
 std::vector<std::string> builtin_names(const Backend& backend) {

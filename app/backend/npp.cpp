@@ -46,9 +46,9 @@ std::optional<Builtin> npp_builtin(int ordinal, cudaStream_t stream) {
   check(cudaStreamGetFlags(stream, &context.stream_flags), "cudaStreamGetFlags");
 
   const auto launch = [=](RgbView rgb, GraySpan gray, const Weights& weights) {
-    const int status = convert(rgb.data, static_cast<int>(rgb.pitch), gray.data,
-                               static_cast<int>(gray.pitch), rgb.size, weights.rounded().data(),
-                               context);
+    const int status =
+        convert(rgb.data, static_cast<int>(rgb.pitch), gray.data, static_cast<int>(gray.pitch),
+                rgb.size, weights.rounded().data(), context);
     // Positive values are warnings.
     if (status < 0) throw DeviceError("{} failed with status {}", kFunction, status);
   };

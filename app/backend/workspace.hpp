@@ -22,7 +22,9 @@ struct Layout {
   std::size_t bytes() const { return slots * slot_bytes(); }
 
  private:
-  static std::size_t guarded(std::size_t bytes) { return round_up(bytes, 4096UL) + 2 * kGuardBytes; }
+  static std::size_t guarded(std::size_t bytes) {
+    return round_up(bytes, 4096UL) + 2 * kGuardBytes;
+  }
   std::size_t slot_bytes() const { return guarded(rgb_bytes()) + guarded(gray_bytes()); }
   std::size_t pitch(std::size_t pixel_bytes, std::size_t unit) const {
     return pitched ? round_up(pixel_bytes * size.width + 1, unit) : pixel_bytes * size.width;

@@ -60,7 +60,8 @@ class Benchmark {
     }
     for (std::size_t i = 0; i < opening.size(); ++i) {
       Entrant entrant{std::filesystem::path(plan_.kernels[i]).filename()};
-      while (!opening[i].ready(std::chrono::milliseconds(100))) progress_(0, "building " + entrant.name);
+      while (!opening[i].ready(std::chrono::milliseconds(100)))
+        progress_(0, "building " + entrant.name);
       try {
         entrant.kernel = opening[i].take();
       } catch (const KernelError& error) {
@@ -77,7 +78,8 @@ class Benchmark {
 
   std::size_t slots_to_outrun_cache(Size size) const {
     const std::size_t footprint = size.pixels() * kBytesPerPixel;
-    return std::min(ceil_div(kCacheMultiple * backend_.device().cache_bytes, footprint), kMostSlots);
+    return std::min(ceil_div(kCacheMultiple * backend_.device().cache_bytes, footprint),
+                    kMostSlots);
   }
 
   std::vector<Workspace> prepare(const Source& source) {
@@ -92,9 +94,11 @@ class Benchmark {
       const std::size_t fewest = backend_.device().backend == BackendKind::cuda ? 2 : 1;
       const std::size_t room = backend_.free_bytes() / 10 * 9 / layout.bytes();
       if (room == 0) throw CapacityError("it needs {} of memory", bytes_text(layout.bytes()));
-      layout.slots = static_cast<int>(std::min(std::max(slots_to_outrun_cache(source.size), fewest), room));
+      layout.slots =
+          static_cast<int>(std::min(std::max(slots_to_outrun_cache(source.size), fewest), room));
       workspaces.push_back(
-          {backend_.allocate(layout.bytes(), shared ? Placement::shared : Placement::device), layout});
+          {backend_.allocate(layout.bytes(), shared ? Placement::shared : Placement::device),
+           layout});
       for (int slot = 0; slot < layout.slots; ++slot) {
         source.write_to(backend_, workspaces.back().rgb(slot));
         arm(backend_, workspaces.back(), slot);
@@ -108,9 +112,11 @@ class Benchmark {
     for (const Workspace& workspace : workspaces) {
       for (const Entrant& entrant : entrants_) {
         if (workspace.layout.pitched && entrant.role != Builtin::Role::convert) continue;
-        const auto refusal = entrant.kernel ? entrant.kernel->refusal(workspace.layout) : std::nullopt;
+        const auto refusal =
+            entrant.kernel ? entrant.kernel->refusal(workspace.layout) : std::nullopt;
         if (refusal) {
-          report_.note(std::format("Left out at {}: {}.", to_string(workspace.layout.size), *refusal));
+          report_.note(
+              std::format("Left out at {}: {}.", to_string(workspace.layout.size), *refusal));
         } else {
           lanes.push_back({&entrant, &workspace});
         }
@@ -121,7 +127,8 @@ class Benchmark {
 
   /// Each trial starts where the last one ended, whichever kernel that was.
   Trial next_trial(Timing timing, Size size) {
-    const auto launches = timing == Timing::cold ? 1 : std::max<std::size_t>(slots_to_outrun_cache(size), 3);
+    const auto launches =
+        timing == Timing::cold ? 1 : std::max<std::size_t>(slots_to_outrun_cache(size), 3);
     const Trial trial{timing, next_slot_, static_cast<int>(launches)};
     next_slot_ = trial.last_slot() + 1;
     return trial;
@@ -150,11 +157,13 @@ class Benchmark {
 
   void run_heat(const std::vector<Workspace>& workspaces, Timing timing) {
     const Layout& layout = workspaces.front().layout;
-    const std::string step = std::format("{} {}", to_string(layout.size), name_of(kTimings, timing));
+    const std::string step =
+        std::format("{} {}", to_string(layout.size), name_of(kTimings, timing));
     const NvtxRange whole_heat(step);
-    Heat heat{layout.size, timing,
-              timing == Timing::sustained &&
-                  backend_.device().is_cache_warm(layout.slots * layout.size.pixels() * kBytesPerPixel)};
+    Heat heat{
+        layout.size, timing,
+        timing == Timing::sustained &&
+            backend_.device().is_cache_warm(layout.slots * layout.size.pixels() * kBytesPerPixel)};
 
     next_slot_ = 0;
     const std::vector<Lane> lanes = lanes_on(workspaces);

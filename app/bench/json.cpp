@@ -33,7 +33,9 @@ void add_audit(Json& json, const Audit& audit, const std::string& fault) {
 }
 
 Json heat_json(const Heat& heat) {
-  return {{"width", heat.size.width}, {"height", heat.size.height}, {"timing", name_of(kTimings, heat.timing)}};
+  return {{"width", heat.size.width},
+          {"height", heat.size.height},
+          {"timing", name_of(kTimings, heat.timing)}};
 }
 
 void add_time(Json& json, const Summary& time, const Heat& heat, const DeviceInfo& device) {
@@ -87,7 +89,8 @@ std::string dump(const Json& json) {
 
 }  // namespace
 
-std::string to_json(const Route& route, const Criteria& criteria, const std::optional<FramesReport>& frames) {
+std::string to_json(const Route& route, const Criteria& criteria,
+                    const std::optional<FramesReport>& frames) {
   Json json = header(route.device, criteria);
   const bool draws = route.transport != TransportKind::automatic;
   json.update({{"transport", draws ? Json(name_of(kTransportKinds, route.transport)) : Json()},
@@ -110,21 +113,21 @@ std::string to_json(const Route& route, const Criteria& criteria, const std::opt
 
 std::string to_json(const BenchReport& report) {
   Json json = header(report.device, report.criteria);
-  json["method"] = {
-      {"cold", "cache hints reset, cache flushed, next buffer, one launch"},
-      {"sustained", "a lead-in, then launches back to back, each on the next buffer"},
-      {"order", "interleaved, shuffled each round"},
-      {"bytes_per_pixel", kBytesPerPixel},
-      {"noise_target", report.rule.noise},
-      {"budget_seconds", report.rule.seconds}};
+  json["method"] = {{"cold", "cache hints reset, cache flushed, next buffer, one launch"},
+                    {"sustained", "a lead-in, then launches back to back, each on the next buffer"},
+                    {"order", "interleaved, shuffled each round"},
+                    {"bytes_per_pixel", kBytesPerPixel},
+                    {"noise_target", report.rule.noise},
+                    {"budget_seconds", report.rule.seconds}};
   json["results"] = json["ceilings"] = Json::array();
   for (const BenchRow& row : report.rows) json["results"].push_back(row_json(report, row));
   for (const Heat& heat : report.heats) {
     for (const Heat::Ceiling& ceiling : heat.ceilings) {
       Json entry = heat_json(heat);
-      entry.update({{"name", ceiling.name},
-                    {"median_us", ceiling.median_us},
-                    {"gbps", gigabytes_per_second(heat.size, ceiling.median_us, ceiling.bytes_per_pixel)}});
+      entry.update(
+          {{"name", ceiling.name},
+           {"median_us", ceiling.median_us},
+           {"gbps", gigabytes_per_second(heat.size, ceiling.median_us, ceiling.bytes_per_pixel)}});
       json["ceilings"].push_back(entry);
     }
   }
@@ -132,14 +135,16 @@ std::string to_json(const BenchReport& report) {
   return dump(json);
 }
 
-std::string to_json(const DeviceInfo& device, const Criteria& criteria, std::span<const SweepReport> reports) {
+std::string to_json(const DeviceInfo& device, const Criteria& criteria,
+                    std::span<const SweepReport> reports) {
   Json json = header(device, criteria);
   json["verdict"] = verdict_word(std::ranges::all_of(reports, &SweepReport::passed));
   json["diagnosis"] = json["notes"] = json["cases"] = Json::array();
   for (const SweepReport& report : reports) {
     const std::string prefix = reports.size() > 1 ? report.kernel + ": " : "";
     if (!report.build_error.empty()) json["diagnosis"].push_back(report.build_error);
-    for (const std::string& sentence : report.diagnosis) json["diagnosis"].push_back(prefix + sentence);
+    for (const std::string& sentence : report.diagnosis)
+      json["diagnosis"].push_back(prefix + sentence);
     for (const std::string& note : report.notes) json["notes"].push_back(note);
     for (const SweepCase& tried : report.cases) {
       Json entry = {{"kernel", report.kernel},
@@ -160,7 +165,8 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
   try {
     const Json json = Json::parse(text);
     if (json.at("schema") > kJsonSchema) {
-      throw InputError("{}: written by a newer Lumascope (schema {})", origin, json["schema"].dump());
+      throw InputError("{}: written by a newer Lumascope (schema {})", origin,
+                       json["schema"].dump());
     }
     Baseline baseline{json.at("device")};
     for (const Json& row : json.at("results")) {

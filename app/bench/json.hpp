@@ -27,9 +27,11 @@ struct FramesReport {
 };
 
 /// A route whose transport is `automatic` stands for having no Vulkan.
-std::string to_json(const Route& route, const Criteria& criteria, const std::optional<FramesReport>& frames);
+std::string to_json(const Route& route, const Criteria& criteria,
+                    const std::optional<FramesReport>& frames);
 std::string to_json(const BenchReport& report);
-std::string to_json(const DeviceInfo& device, const Criteria& criteria, std::span<const SweepReport> reports);
+std::string to_json(const DeviceInfo& device, const Criteria& criteria,
+                    std::span<const SweepReport> reports);
 
 /// One result of an earlier benchmark.
 struct PastResult {

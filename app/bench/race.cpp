@@ -49,10 +49,14 @@ void race(std::span<Contender> contenders, const StopRule& rule,
     run_round(order, random);
     const double used = racing.seconds() / budget;
     after_round(std::min(used, 1.0));
-    const auto is_steady = [&](const Contender* c) { return summarise(c->times).noise() <= rule.noise; };
+    const auto is_steady = [&](const Contender* c) {
+      return summarise(c->times).noise() <= rule.noise;
+    };
     // Looking only now and then keeps the sorting out of the way.
-    const bool steady = rounds % kWantedRounds == 0 && used > 0.1 && std::ranges::all_of(order, is_steady);
-    if (steady || (rounds >= kWantedRounds && used > 1) || (rounds >= kFewestRounds && used > 4)) break;
+    const bool steady =
+        rounds % kWantedRounds == 0 && used > 0.1 && std::ranges::all_of(order, is_steady);
+    if (steady || (rounds >= kWantedRounds && used > 1) || (rounds >= kFewestRounds && used > 4))
+      break;
   }
 }
 

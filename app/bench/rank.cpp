@@ -2,7 +2,8 @@
 
 namespace lumascope {
 
-void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times, double timer_step_us) {
+void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
+          double timer_step_us) {
   std::vector<std::pair<double, std::size_t>> order;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (rows[i].passed()) order.emplace_back(summarise(times[i]).median, i);

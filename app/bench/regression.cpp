@@ -9,7 +9,8 @@ Regressions find_regressions(const Baseline& before, const Baseline& now) {
     return std::tie(r.kernel, r.size, r.timing, r.transport, r.pitched);
   };
   Regressions found;
-  std::vector<std::vector<std::string>> table = {{"kernel", "size", "timing", "before µs", "now µs", "change"}};
+  std::vector<std::vector<std::string>> table = {
+      {"kernel", "size", "timing", "before µs", "now µs", "change"}};
   for (const PastResult& result : now.results) {
     const auto old = std::ranges::find(before.results, identity(result), identity);
     if (old == before.results.end()) continue;
@@ -21,7 +22,9 @@ Regressions find_regressions(const Baseline& before, const Baseline& now) {
                      result.transport.empty() ? result.timing : result.transport,
                      std::format("{:.2f}", old->median_us), std::format("{:.2f}", result.median_us),
                      std::format("{:+.1f}%", 100 * change / old->median_us),
-                     change > noise ? "REGRESSION" : change < -noise ? "faster" : "within noise"});
+                     change > noise    ? "REGRESSION"
+                     : change < -noise ? "faster"
+                                       : "within noise"});
   }
   found.table = format_table(table, "<<<>>><");
   return found;

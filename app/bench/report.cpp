@@ -17,7 +17,8 @@ std::string percent(double part, double whole) {
 
 Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
   const Heat& heat = report.heats[row.heat];
-  Cells cells = {row.rank > 0 ? std::to_string(row.rank) : "-", row.label(), row.passed() ? "PASS" : "FAIL"};
+  Cells cells = {row.rank > 0 ? std::to_string(row.rank) : "-", row.label(),
+                 row.passed() ? "PASS" : "FAIL"};
   if (!row.time) return cells;
   const double gbps = gigabytes_per_second(heat.size, row.time->median);
   cells.insert(cells.end(),
@@ -30,36 +31,40 @@ Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
 
 std::string kernel_table(const BenchReport& report, std::size_t index) {
   const Heat& heat = report.heats[index];
-  std::vector<Cells> table = {{"#", "kernel", "verdict", "median µs", "95% CI", "mean", "min", "GB/s",
-                               "of peak", "of floor", "speed against the best other"}};
+  std::vector<Cells> table = {{"#", "kernel", "verdict", "median µs", "95% CI", "mean", "min",
+                               "GB/s", "of peak", "of floor", "speed against the best other"}};
   std::vector<BenchRow> rows;
   std::ranges::copy_if(report.rows, std::back_inserter(rows),
                        [&](const BenchRow& row) { return row.heat == index; });
-  std::ranges::stable_sort(rows, {}, [](const BenchRow& row) { return row.rank > 0 ? row.rank : INT32_MAX; });
+  std::ranges::stable_sort(rows, {},
+                           [](const BenchRow& row) { return row.rank > 0 ? row.rank : INT32_MAX; });
   for (const BenchRow& row : rows) table.push_back(kernel_cells(report, row));
   for (const Heat::Ceiling& ceiling : heat.ceilings) {
     const double gbps = gigabytes_per_second(heat.size, ceiling.median_us, ceiling.bytes_per_pixel);
-    table.push_back({"", ceiling.name, "", microseconds(ceiling.median_us), "", "", "", rate_text(gbps),
-                     percent(gbps, report.device.peak_gbps)});
+    table.push_back({"", ceiling.name, "", microseconds(ceiling.median_us), "", "", "",
+                     rate_text(gbps), percent(gbps, report.device.peak_gbps)});
   }
   table.push_back({"", "floor", "", microseconds(heat.floor_us)});
   return std::format("\n{}, {}{}{}\n{}", to_string(heat.size), name_of(kTimings, heat.timing),
                      heat.cache_warm ? ", cache-warm" : "",
-                     heat.throttled ? ", CLOCKS THROTTLED" : "", format_table(table, "><<>>>>>>><"));
+                     heat.throttled ? ", CLOCKS THROTTLED" : "",
+                     format_table(table, "><<>>>>>>><"));
 }
 
 std::string frame_table(const BenchReport& report) {
-  std::vector<Cells> table = {{"source", "kernel", "transport", "verdict", "frame µs", "95% CI", "fps",
-                               "source", "kernel", "verify", "hand-over", "draw", "kernel on images/dense"}};
+  std::vector<Cells> table = {{"source", "kernel", "transport", "verdict", "frame µs", "95% CI",
+                               "fps", "source", "kernel", "verify", "hand-over", "draw",
+                               "kernel on images/dense"}};
   for (const BenchRow& row : report.rows) {
     if (!row.frame || !row.time) continue;
     const FrameParts& parts = *row.frame;
-    table.push_back({to_string(report.heats[row.heat].size), row.kernel, parts.transport,
-                     row.passed() ? "PASS" : "FAIL", microseconds(row.time->median),
-                     std::format("±{:.2f}%", 100 * row.time->noise()), rate_text(1e6 / row.time->median),
-                     microseconds(parts.source), microseconds(parts.kernel), microseconds(parts.verify),
-                     microseconds(parts.handover), microseconds(parts.draw),
-                     parts.images_over_dense ? std::format("{:.3f}", *parts.images_over_dense) : ""});
+    table.push_back(
+        {to_string(report.heats[row.heat].size), row.kernel, parts.transport,
+         row.passed() ? "PASS" : "FAIL", microseconds(row.time->median),
+         std::format("±{:.2f}%", 100 * row.time->noise()), rate_text(1e6 / row.time->median),
+         microseconds(parts.source), microseconds(parts.kernel), microseconds(parts.verify),
+         microseconds(parts.handover), microseconds(parts.draw),
+         parts.images_over_dense ? std::format("{:.3f}", *parts.images_over_dense) : ""});
   }
   return "\n" + format_table(table, "<<<<>>>>>>>>>");
 }
@@ -76,7 +81,8 @@ std::string to_string(const BenchReport& report) {
   if (!report.rows.empty() && report.rows.front().frame) {
     text += frame_table(report);
   } else {
-    for (std::size_t heat = 0; heat < report.heats.size(); ++heat) text += kernel_table(report, heat);
+    for (std::size_t heat = 0; heat < report.heats.size(); ++heat)
+      text += kernel_table(report, heat);
   }
   const std::vector<std::string> remarks = report.remarks();
   return remarks.empty() ? text : text + "\n" + join(remarks, "\n") + "\n";
@@ -84,15 +90,18 @@ std::string to_string(const BenchReport& report) {
 
 std::string BenchRow::standing() const {
   if (rival.empty()) return "";
-  return std::format("{:.3f}× {}: {}", against_rival.speedup, rival, name_of(kStandings, against_rival.standing));
+  return std::format("{:.3f}× {}: {}", against_rival.speedup, rival,
+                     name_of(kStandings, against_rival.standing));
 }
 
 std::vector<std::string> BenchReport::remarks() const {
   std::vector<std::string> lines;
   for (const BenchRow& row : rows) {
     if (row.passed()) continue;
-    const std::string line = !row.fault.empty() ? row.fault
-        : std::format("{} at {}: {}.", row.label(), to_string(heats[row.heat].size), to_string(row.audit));
+    const std::string line =
+        !row.fault.empty() ? row.fault
+                           : std::format("{} at {}: {}.", row.label(),
+                                         to_string(heats[row.heat].size), to_string(row.audit));
     if (std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
   lines.insert(lines.end(), notes.begin(), notes.end());

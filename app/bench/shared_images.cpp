@@ -5,7 +5,8 @@
 
 namespace lumascope {
 
-double time_images_over_dense(Devices& devices, std::string_view kernel, Size size, const StopRule& rule) {
+double time_images_over_dense(Devices& devices, std::string_view kernel, Size size,
+                              const StopRule& rule) {
   Backend& backend = *devices.backend;
   const Builtin& builtin = find_builtin(backend, kernel);
   const Layout layout{size};

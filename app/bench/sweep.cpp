@@ -111,13 +111,35 @@ class Sweep {
 std::vector<Size> awkward_sizes() {
   std::vector<Size> sizes = {
       // Single rows and columns, up to the longest allowed.
-      {1, 1}, {2, 1}, {1, 2}, {1, 7}, {1, 257}, {1, 4099}, {65535, 1}, {1, 65535},
+      {1, 1},
+      {2, 1},
+      {1, 2},
+      {1, 7},
+      {1, 257},
+      {1, 4099},
+      {65535, 1},
+      {1, 65535},
       // Primes.
-      {2, 3}, {7, 11}, {13, 17}, {127, 131}, {1009, 1013},
+      {2, 3},
+      {7, 11},
+      {13, 17},
+      {127, 131},
+      {1009, 1013},
       // Sides just off a block, and pixel counts that are whole vectors but not whole blocks.
-      {6, 6}, {31, 33}, {33, 31}, {130, 130}, {511, 513}, {4097, 3}, {3, 4097}, {1001, 1001},
+      {6, 6},
+      {31, 33},
+      {33, 31},
+      {130, 130},
+      {511, 513},
+      {4097, 3},
+      {3, 4097},
+      {1001, 1001},
       // The round sizes that kernels are usually tested at, and two screens.
-      {128, 128}, {256, 256}, {512, 512}, {1366, 768}, {1920, 1080}};
+      {128, 128},
+      {256, 256},
+      {512, 512},
+      {1366, 768},
+      {1920, 1080}};
   for (const int unit : {4, 32, 512, 4096}) {
     for (const int multiple : {1, 3}) {
       for (const int step : {-1, 0, 1, 4}) sizes.push_back({unit * multiple + step, 1});
@@ -132,7 +154,8 @@ const SweepCase* SweepReport::smallest_failure() const {
   return found == cases.end() ? nullptr : &*found;
 }
 
-SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan, const Progress& progress) {
+SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
+                      const Progress& progress) {
   return Sweep(backend, kernel, plan).run(progress);
 }
 

@@ -14,7 +14,8 @@ inline constexpr Size kHugeSize{27001, 26999};
 
 struct SweepPlan {
   std::vector<Size> sizes = awkward_sizes();
-  std::vector<Pattern> patterns = {Pattern::noise, Pattern::gradient, Pattern::primaries, Pattern::special};
+  std::vector<Pattern> patterns = {Pattern::noise, Pattern::gradient, Pattern::primaries,
+                                   Pattern::special};
   std::uint32_t seed = 1;
   Criteria criteria;
 };
@@ -27,7 +28,9 @@ struct SweepCase {
   bool unrepeatable = false;  ///< Two runs on one input gave different results.
   std::string fault;
 
-  bool passed() const { return audit.passed() && !input_modified && !unrepeatable && fault.empty(); }
+  bool passed() const {
+    return audit.passed() && !input_modified && !unrepeatable && fault.empty();
+  }
 };
 
 struct SweepReport {
@@ -43,7 +46,8 @@ struct SweepReport {
 };
 
 /// A fault ends its case, and the other patterns at that size, but not the sweep.
-SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan, const Progress& progress);
+SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
+                      const Progress& progress);
 
 /// Sentences on what the failing cases have in common, after those on the kernel's values.
 std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,

@@ -23,7 +23,8 @@ std::string remarks_on(const SweepCase& failure) {
 
 /// One row for each failing size: the patterns mostly fail alike.
 std::string failure_table(const std::vector<SweepCase>& cases) {
-  std::vector<std::vector<std::string>> table = {{"size", "values", "wrong", "unwritten", "out of bounds"}};
+  std::vector<std::vector<std::string>> table = {
+      {"size", "values", "wrong", "unwritten", "out of bounds"}};
   Size last;
   for (const SweepCase& failure : cases) {
     if (failure.passed() || std::exchange(last, failure.size) == failure.size) continue;
@@ -34,7 +35,8 @@ std::string failure_table(const std::vector<SweepCase>& cases) {
   if (table.size() <= kMostRows + 1) return format_table(table, "<<>>><");
   const std::int64_t more = std::ssize(table) - kMostRows - 1;
   table.erase(table.begin() + kMostRows / 2 + 1, table.end() - kMostRows / 2);
-  return format_table(table, "<<>>><") + std::format("  and {} between; --json has them all\n", counted(more, "size"));
+  return format_table(table, "<<>>><") +
+         std::format("  and {} between; --json has them all\n", counted(more, "size"));
 }
 
 }  // namespace
@@ -48,7 +50,8 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
 
   // Each kind of failure is explained by the smallest case that has it.
   const auto is_wrong = [](const SweepCase& c) { return c.audit.verdict.wrong > 0; };
-  if (const auto* c = ran_and([&](const auto& any) { return is_wrong(any) && any.pattern != Pattern::special; })) {
+  if (const auto* c = ran_and(
+          [&](const auto& any) { return is_wrong(any) && any.pattern != Pattern::special; })) {
     findings = diagnose({{.wrong = c->audit.verdict.wrong}}, c->size, findings);
   } else if (findings.empty() && ran_and(is_wrong) != nullptr) {
     findings.emplace_back("Only special values (NaN, Inf, huge or tiny) come out wrong.");
@@ -57,7 +60,8 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
   const auto* unwritten = ran_and([](const auto& c) {
     return c.audit.verdict.unwritten > 0 && c.audit.verdict.unwritten < c.size.pixels();
   });
-  if (unwritten == nullptr) unwritten = ran_and([](const auto& c) { return c.audit.verdict.unwritten > 0; });
+  if (unwritten == nullptr)
+    unwritten = ran_and([](const auto& c) { return c.audit.verdict.unwritten > 0; });
   if (unwritten != nullptr) {
     findings.push_back(diagnose_unwritten(unwritten->audit.verdict, unwritten->size));
   }
@@ -68,8 +72,10 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
     findings.push_back(std::format("It modifies its input, first at {}.", to_string(c->size)));
   }
   if (const auto* c = first_where(cases, &SweepCase::unrepeatable)) {
-    findings.push_back(std::format("Its results differ between two runs on one input, first at {}: "
-                                   "look for a race or uninitialised memory.", to_string(c->size)));
+    findings.push_back(
+        std::format("Its results differ between two runs on one input, first at {}: "
+                    "look for a race or uninitialised memory.",
+                    to_string(c->size)));
   }
   if (const auto* c = first_where(cases, [](const auto& any) { return !any.fault.empty(); })) {
     findings.push_back(std::format("At {}, {}.", to_string(c->size), c->fault));
@@ -78,12 +84,15 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
 }
 
 std::string to_string(const SweepReport& report) {
-  if (!report.build_error.empty()) return std::format("{}: FAIL, it could not be built\n", report.kernel);
+  if (!report.build_error.empty())
+    return std::format("{}: FAIL, it could not be built\n", report.kernel);
   const auto failures = std::ranges::count(report.cases, false, &SweepCase::passed);
-  std::string text = failures == 0
-                         ? std::format("{}: PASS in all {}\n", report.kernel, counted(std::ssize(report.cases), "case"))
-                         : std::format("{}: FAIL in {} of {}\n\n{}", report.kernel, failures,
-                                       counted(std::ssize(report.cases), "case"), failure_table(report.cases));
+  std::string text =
+      failures == 0
+          ? std::format("{}: PASS in all {}\n", report.kernel,
+                        counted(std::ssize(report.cases), "case"))
+          : std::format("{}: FAIL in {} of {}\n\n{}", report.kernel, failures,
+                        counted(std::ssize(report.cases), "case"), failure_table(report.cases));
   for (const auto* sentences : {&report.diagnosis, &report.notes}) {
     if (!sentences->empty()) text += "\n" + join(*sentences, "\n") + "\n";
   }

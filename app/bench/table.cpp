@@ -11,10 +11,12 @@ std::size_t characters_in(const std::string& utf8) {
 
 }  // namespace
 
-std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
+std::string format_table(const std::vector<std::vector<std::string>>& rows,
+                         std::string_view alignment) {
   std::vector<std::size_t> widths(alignment.size());
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], characters_in(row[i]));
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], characters_in(row[i]));
   }
   std::string text;
   for (const auto& row : rows) {

@@ -6,6 +6,7 @@
 namespace lumascope {
 
 /// Text in columns. `alignment` has a '<' or '>' for each; rows may be shorter than the first.
-std::string format_table(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
+std::string format_table(const std::vector<std::vector<std::string>>& rows,
+                         std::string_view alignment);
 
 }  // namespace lumascope

@@ -4,43 +4,55 @@
 
 namespace lumascope::cli {
 
-ExitCode report_benchmark(const Options& options, const std::function<BenchReport(const Progress&)>& measure) {
+ExitCode report_benchmark(const Options& options,
+                          const std::function<BenchReport(const Progress&)>& measure) {
   // First, since it may be unreadable, and --json may be about to replace it.
   std::optional<Baseline> before;
-  if (!options.baseline.empty()) before = parse_baseline(read_source(options.baseline), options.baseline.native());
+  if (!options.baseline.empty())
+    before = parse_baseline(read_source(options.baseline), options.baseline.native());
 
   ProgressBar progress;
   const BenchReport report = measure(std::ref(progress));
   progress.erase();
-  if (report.rows.empty()) throw CapacityError("nothing could be measured. {}", join(report.notes, " "));
+  if (report.rows.empty())
+    throw CapacityError("nothing could be measured. {}", join(report.notes, " "));
 
   std::string text = to_string(report);
   const std::string json = to_json(report);
   Regressions regressions;
   if (before) {
     if (before->device != report.device.name) {
-      warn(std::format("warning: {} was measured on another device ({}), so the times may not compare",
-                       options.baseline.string(), before->device));
+      warn(std::format(
+          "warning: {} was measured on another device ({}), so the times may not compare",
+          options.baseline.string(), before->device));
     }
     regressions = find_regressions(*before, parse_baseline(json, "this run"));
     text += std::format("\nAgainst {}: {} in {}\n{}", options.baseline.string(),
-                        counted(regressions.regressed, "regression"), counted(regressions.compared, "result"), regressions.table);
+                        counted(regressions.regressed, "regression"),
+                        counted(regressions.compared, "result"), regressions.table);
   }
   deliver(text, json, options.json);
   if (before && regressions.compared == 0 && report.passed()) {
-    throw InputError("{} has no kernel, size and timing in common with this run", options.baseline.string());
+    throw InputError("{} has no kernel, size and timing in common with this run",
+                     options.baseline.string());
   }
   return exit_code(report.passed() && regressions.regressed == 0);
 }
 
 ExitCode run_bench(const Options& options) {
   return report_benchmark(options, [&](const Progress& progress) {
-    BenchPlan plan{.pitched_too = options.pitched, .criteria = options.criteria, .rule = options.rule, .worker = options.worker};
+    BenchPlan plan{.pitched_too = options.pitched,
+                   .criteria = options.criteria,
+                   .rule = options.rule,
+                   .worker = options.worker};
     if (!options.timings.empty()) plan.timings = options.timings;
-    for (const auto& file : expand_folders(options.images)) plan.sources.push_back(load_source(file, options));
+    for (const auto& file : expand_folders(options.images))
+      plan.sources.push_back(load_source(file, options));
     std::vector<Size> sizes = options.sizes;
-    if (sizes.empty() && plan.sources.empty()) sizes.assign(std::begin(kBenchSizes), std::end(kBenchSizes));
-    for (const Size size : sizes) plan.sources.push_back({size, {options.pattern.value_or(Pattern::noise), options.seed}});
+    if (sizes.empty() && plan.sources.empty())
+      sizes.assign(std::begin(kBenchSizes), std::end(kBenchSizes));
+    for (const Size size : sizes)
+      plan.sources.push_back({size, {options.pattern.value_or(Pattern::noise), options.seed}});
 
     const std::unique_ptr<Backend> backend = open_chosen_backend(options);
     plan.kernels = chosen_kernels(options, *backend);

@@ -8,7 +8,9 @@ namespace lumascope::cli {
 namespace {
 
 std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char c) { return std::isalnum(c & 0xFF) != 0 || std::strchr("_-+=,./", c) != nullptr; };
+  const auto is_plain = [](char c) {
+    return std::isalnum(c & 0xFF) != 0 || std::strchr("_-+=,./", c) != nullptr;
+  };
   if (std::ranges::all_of(word, is_plain)) return word;
   std::string quoted = "'";
   for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
@@ -16,19 +18,25 @@ std::string shell_word(const std::string& word) {
 }
 
 /// The command that shows a case in the viewer.
-std::string viewer_command(const Options& options, const std::string& kernel, const SweepCase& failure) {
-  std::string command = std::format("lumascope --kernel {} --generate {} --size {}x{} --view error", shell_word(kernel),
-                                    name_of(kPatterns, failure.pattern), failure.size.width, failure.size.height);
+std::string viewer_command(const Options& options, const std::string& kernel,
+                           const SweepCase& failure) {
+  std::string command = std::format("lumascope --kernel {} --generate {} --size {}x{} --view error",
+                                    shell_word(kernel), name_of(kPatterns, failure.pattern),
+                                    failure.size.width, failure.size.height);
   const Options defaults;
   const Tolerance& tolerance = options.criteria.tolerance;
   if (options.seed != defaults.seed) command += std::format(" --seed {}", options.seed);
-  if (options.criteria.weights != defaults.criteria.weights) command += " --weights=" + to_string(options.criteria.weights);
-  if (tolerance != defaults.criteria.tolerance) command += std::format(" --atol {} --rtol {}", tolerance.absolute, tolerance.relative);
+  if (options.criteria.weights != defaults.criteria.weights)
+    command += " --weights=" + to_string(options.criteria.weights);
+  if (tolerance != defaults.criteria.tolerance)
+    command += std::format(" --atol {} --rtol {}", tolerance.absolute, tolerance.relative);
   if (options.backend.kind == BackendKind::cpu) command += " --backend cpu";
   if (options.backend.ordinal) command += std::format(" --device {}", *options.backend.ordinal);
-  if (options.worker.python != defaults.worker.python) command += " --python " + shell_word(options.worker.python);
+  if (options.worker.python != defaults.worker.python)
+    command += " --python " + shell_word(options.worker.python);
   for (const std::string& flag : options.worker.compiler_flags) {
-    command += " --kernel-flags=" + shell_word(flag.find(' ') == std::string::npos ? flag : '"' + flag + '"');
+    command += " --kernel-flags=" +
+               shell_word(flag.find(' ') == std::string::npos ? flag : '"' + flag + '"');
   }
   return command;
 }
@@ -51,7 +59,8 @@ ExitCode run_check(const Options& options) {
     ProgressBar progress;
     progress(0, "building " + name);
     try {
-      reports.push_back(run_sweep(*backend, *open_kernel(name, *backend, options.worker), plan_of(options), std::ref(progress)));
+      reports.push_back(run_sweep(*backend, *open_kernel(name, *backend, options.worker),
+                                  plan_of(options), std::ref(progress)));
     } catch (const KernelError& error) {
       progress.erase();
       warn(error.what());
@@ -59,12 +68,14 @@ ExitCode run_check(const Options& options) {
     }
     texts.push_back(to_string(reports.back()));
     if (const SweepCase* failure = reports.back().smallest_failure()) {
-      texts.back() += std::format("\nThe smallest failing size is {}. To see it:\n  {}\n", to_string(failure->size),
-                                  viewer_command(options, name, *failure));
+      texts.back() +=
+          std::format("\nThe smallest failing size is {}. To see it:\n  {}\n",
+                      to_string(failure->size), viewer_command(options, name, *failure));
     }
   }
   const DeviceInfo& device = backend->device();
-  deliver(std::format("{} · {}\n{}", device.name, name_of(kBackendKinds, device.backend), join(texts, "\n")),
+  deliver(std::format("{} · {}\n{}", device.name, name_of(kBackendKinds, device.backend),
+                      join(texts, "\n")),
           to_json(device, options.criteria, reports), options.json);
   return exit_code(std::ranges::all_of(reports, &SweepReport::passed));
 }

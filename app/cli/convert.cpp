@@ -22,7 +22,8 @@ class Converter {
   bool all_right() const { return all_right_; }
 
   GrayImage operator()(const RgbImage& rgb) {
-    if (!user_kernel_) return convert(*backend_, find_builtin(*backend_, name_), rgb, criteria_.weights);
+    if (!user_kernel_)
+      return convert(*backend_, find_builtin(*backend_, name_), rgb, criteria_.weights);
     Converted converted = convert(*backend_, *user_kernel_, rgb, criteria_);
     if (!converted.audit.passed()) {
       warn(std::format("{} at {}: {}", name_, to_string(rgb.size()), to_string(converted.audit)));
@@ -61,7 +62,8 @@ ExitCode convert_pattern(const Options& options) {
 
 ExitCode run_convert(const Options& options) {
   if (options.images.empty()) return convert_pattern(options);
-  const std::vector<Conversion> plan = plan_conversions(options.images, options.output, options.format);
+  const std::vector<Conversion> plan =
+      plan_conversions(options.images, options.output, options.format);
 
   // Made on first use, so that a bad file is refused without waiting for CUDA to start.
   std::optional<Converter> converter;
@@ -75,13 +77,15 @@ ExitCode run_convert(const Options& options) {
     if (!result.notes.empty()) progress.erase();
     for (const std::string& note : result.notes) warn(note);
     if (result.error) failures.push_back(*result.error);
-    progress(++done / static_cast<double>(plan.size()), result.conversion.input.filename().native());
+    progress(++done / static_cast<double>(plan.size()),
+             result.conversion.input.filename().native());
   });
   progress.erase();
 
   for (const std::string& failure : failures) warn(failure);
   if (plan.size() > 1) {
-    warn(std::format("converted {} of {}", plan.size() - failures.size(), counted(std::ssize(plan), "file")));
+    warn(std::format("converted {} of {}", plan.size() - failures.size(),
+                     counted(std::ssize(plan), "file")));
   }
   return failures.empty() ? exit_code(!converter || converter->all_right()) : ExitCode::bad_input;
 }

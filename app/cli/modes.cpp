@@ -6,7 +6,8 @@ namespace lumascope::cli {
 
 std::unique_ptr<Backend> open_chosen_backend(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
-  if (!candidates.why_not_cuda.empty()) warn("using the cpu back end, because " + candidates.why_not_cuda);
+  if (!candidates.why_not_cuda.empty())
+    warn("using the cpu back end, because " + candidates.why_not_cuda);
   return open_backend(candidates.devices.front());
 }
 

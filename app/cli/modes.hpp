@@ -30,7 +30,8 @@ ui::SessionOptions session_options(const Options& options, const Backend& backen
 Source load_source(const std::filesystem::path& file, const Options& options);
 
 /// Runs `measure`, prints its report, and holds it against --compare.
-ExitCode report_benchmark(const Options& options, const std::function<BenchReport(const Progress&)>& measure);
+ExitCode report_benchmark(const Options& options,
+                          const std::function<BenchReport(const Progress&)>& measure);
 
 constexpr ExitCode exit_code(bool passed) {
   return passed ? ExitCode::success : ExitCode::failed;

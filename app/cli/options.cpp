@@ -64,7 +64,12 @@ class Parser {
         throw InputError("{}: {}", name, error.what());
       }
     };
-    return app_.add_option(name, help)->type_name(value)->expected(1)->take_all()->each(checked)->group(group_);
+    return app_.add_option(name, help)
+        ->type_name(value)
+        ->expected(1)
+        ->take_all()
+        ->each(checked)
+        ->group(group_);
   }
 
   template <class Table, class T>
@@ -75,16 +80,19 @@ class Parser {
 
   template <class Number, class T>
   CLI::Option* add_number(const char* name, const char* help, T& value, Number low, Number high) {
-    return add(name, std::is_integral_v<Number> ? "N" : "X", help, [=, &value](const std::string& text) {
-      const auto number = parse_number<Number>(text);
-      if (!number || !(*number >= low && *number <= high)) {
-        throw InputError("'{}' is not a {}number from {} to {}", text, std::is_integral_v<Number> ? "whole " : "", low, high);
-      }
-      value = *number;
-    });
+    return add(name, std::is_integral_v<Number> ? "N" : "X", help,
+               [=, &value](const std::string& text) {
+                 const auto number = parse_number<Number>(text);
+                 if (!number || !(*number >= low && *number <= high)) {
+                   throw InputError("'{}' is not a {}number from {} to {}", text,
+                                    std::is_integral_v<Number> ? "whole " : "", low, high);
+                 }
+                 value = *number;
+               });
   }
 
-  CLI::Option* add_path(const char* name, const char* value, const char* help, std::filesystem::path& path) {
+  CLI::Option* add_path(const char* name, const char* value, const char* help,
+                        std::filesystem::path& path) {
     return add(name, value, help, [&](const std::string& text) {
       if (text.empty()) throw InputError("the name is empty");
       path = text;
@@ -98,10 +106,13 @@ class Parser {
   void add_modes() {
     app_.add_option("IMAGE", options_.images, "Image files, or folders of them")->type_name("");
     group_ = "Modes";
-    add_path("-o,--output", "OUT", "Convert into a .png, .jpg, .npy, .pfm or .exr file, or a folder", options_.output);
+    add_path("-o,--output", "OUT",
+             "Convert into a .png, .jpg, .npy, .pfm or .exr file, or a folder", options_.output);
     add("--format", "EXT", "The format of files made in a folder (default png)",
-        [this](const std::string& text) { options_.format = text; })->needs("--output");
-    add_path("--screenshot", "OUT.png", "Render the viewer offscreen and save its frame", options_.output);
+        [this](const std::string& text) { options_.format = text; })
+        ->needs("--output");
+    add_path("--screenshot", "OUT.png", "Render the viewer offscreen and save its frame",
+             options_.output);
     add_flag("--bench", "Time and verify kernels");
     add_flag("--check", "Sweep a kernel over awkward sizes and values");
     add_flag("--info", "List devices and transports, and what to do about a missing one");
@@ -118,24 +129,33 @@ class Parser {
 
   void add_kernel() {
     group_ = "Kernel";
-    add("--kernel", "NAME|FILE|all", "A built-in kernel (default tuned; --info lists them) or a .cu, .cpp or .py file. Repeatable",
+    add("--kernel", "NAME|FILE|all",
+        "A built-in kernel (default tuned; --info lists them) or a .cu, .cpp or .py file. "
+        "Repeatable",
         [this](const std::string& text) { options_.kernels.push_back(text); });
-    add("--weights", "NAME|R,G,B", std::format("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
+    add("--weights", "NAME|R,G,B",
+        std::format("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
         [this](const std::string& text) { options_.criteria.weights = parse_weights(text); });
-    add_number("--atol", "Absolute tolerance (default 1e-4)", options_.criteria.tolerance.absolute, 0.0, 1e30);
-    add_number("--rtol", "Relative tolerance (default 1e-4)", options_.criteria.tolerance.relative, 0.0, 1e30);
-    add("--kernel-flags", "FLAGS", "Options for the compiler of a .cu or .cpp file", [this](const std::string& text) {
-      std::vector<std::string> flags = CLI::detail::split_up(text);
-      CLI::detail::remove_quotes(flags);
-      std::ranges::copy(flags, std::back_inserter(options_.worker.compiler_flags));
-    });
+    add_number("--atol", "Absolute tolerance (default 1e-4)", options_.criteria.tolerance.absolute,
+               0.0, 1e30);
+    add_number("--rtol", "Relative tolerance (default 1e-4)", options_.criteria.tolerance.relative,
+               0.0, 1e30);
+    add("--kernel-flags", "FLAGS", "Options for the compiler of a .cu or .cpp file",
+        [this](const std::string& text) {
+          std::vector<std::string> flags = CLI::detail::split_up(text);
+          CLI::detail::remove_quotes(flags);
+          std::ranges::copy(flags, std::back_inserter(options_.worker.compiler_flags));
+        });
     add("--python", "PROGRAM", "The Python, with PyTorch, for a .py file (default python3)",
         [this](const std::string& text) { options_.worker.python = text; });
-    add_number("--timeout", "Seconds after which a kernel file has hung (default 10)", options_.worker.timeout_seconds, 0.001, 3600.0);
+    add_number("--timeout", "Seconds after which a kernel file has hung (default 10)",
+               options_.worker.timeout_seconds, 0.001, 3600.0);
     group_ = "Device";
     add_choice("--backend", "What computes", kBackendKinds, options_.backend.kind);
-    add_choice("--transport", "How pictures reach the display", kTransportKinds, options_.transport);
-    add_number("--device", "The CUDA device, as --info numbers them", options_.backend.ordinal, 0, 1023);
+    add_choice("--transport", "How pictures reach the display", kTransportKinds,
+               options_.transport);
+    add_number("--device", "The CUDA device, as --info numbers them", options_.backend.ordinal, 0,
+               1023);
   }
 
   void add_viewer() {
@@ -143,8 +163,10 @@ class Parser {
     add_choice("--view", "What the canvas shows", ui::kViewModes, options_.view);
     add("--window", "WxH", "The frame's size (offscreen: 1920x1080)",
         [this](const std::string& text) { options_.window = parse_size(text); });
-    add_number("--scale", "The size of text and controls (default: the monitor's, or 1)", options_.scale, 0.5F, 4.0F);
-    add_number("--frames", "How many frames to run; the viewer then ends", options_.frames, 1, INT32_MAX);
+    add_number("--scale", "The size of text and controls (default: the monitor's, or 1)",
+               options_.scale, 0.5F, 4.0F);
+    add_number("--frames", "How many frames to run; the viewer then ends", options_.frames, 1,
+               INT32_MAX);
     add_flag("--no-ui", "Leave all but the pictures out of a screenshot");
   }
 
@@ -154,17 +176,29 @@ class Parser {
       options_.timings.push_back(parse_name(kTimings, text, "timing"));
     })->needs("--bench");
     add_flag("--pitched", "Also time images with padded rows")->needs("--bench");
-    add_flag("--pipeline", "Time whole offscreen frames, for each transport")->needs("--bench")->excludes("--pitched");
-    add_number("--budget", "Seconds for each kernel, size and timing (default 0.25)", options_.rule.seconds, 0.001, 3600.0)->needs("--bench");
-    add_number("--noise", "Stop early when each median is known to this share (default 0.001)", options_.rule.noise, 0.0, 1.0)->needs("--bench");
-    add_path("--compare", "OLD.json", "Exit 1 if slower than an earlier --json, beyond noise", options_.baseline)->needs("--bench");
+    add_flag("--pipeline", "Time whole offscreen frames, for each transport")
+        ->needs("--bench")
+        ->excludes("--pitched");
+    add_number("--budget", "Seconds for each kernel, size and timing (default 0.25)",
+               options_.rule.seconds, 0.001, 3600.0)
+        ->needs("--bench");
+    add_number("--noise", "Stop early when each median is known to this share (default 0.001)",
+               options_.rule.noise, 0.0, 1.0)
+        ->needs("--bench");
+    add_path("--compare", "OLD.json", "Exit 1 if slower than an earlier --json, beyond noise",
+             options_.baseline)
+        ->needs("--bench");
     add_flag("--huge", "Also check an image of more than 2^31 floats (12 GB)")->needs("--check");
-    add_path("--json", "FILE|-", "Write the report as JSON; - puts it alone on stdout", options_.json);
+    add_path("--json", "FILE|-", "Write the report as JSON; - puts it alone on stdout",
+             options_.json);
   }
 
   void choose_mode() {
-    constexpr Named<Mode> kModes[] = {{"--output", Mode::convert}, {"--screenshot", Mode::screenshot},
-                                      {"--bench", Mode::bench},    {"--check", Mode::check}, {"--info", Mode::info}};
+    constexpr Named<Mode> kModes[] = {{"--output", Mode::convert},
+                                      {"--screenshot", Mode::screenshot},
+                                      {"--bench", Mode::bench},
+                                      {"--check", Mode::check},
+                                      {"--info", Mode::info}};
     for (const auto& [flag, mode] : kModes) {
       if (app_.count(std::string(flag)) == 0) continue;
       if (options_.mode != Mode::view) {
@@ -178,7 +212,8 @@ class Parser {
     options_.huge = app_.count("--huge") > 0;
   }
 
-  CLI::App app_{"Lumascope shows what an RGB-to-gray kernel does: picture, verdict and GB/s.", "lumascope"};
+  CLI::App app_{"Lumascope shows what an RGB-to-gray kernel does: picture, verdict and GB/s.",
+                "lumascope"};
   Options options_;
   std::string group_;
 };

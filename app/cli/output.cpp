@@ -11,7 +11,8 @@ namespace lumascope::cli {
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw InputError("cannot write to stdout: {}. Keep its reader open, or use --json FILE", std::strerror(errno));
+    throw InputError("cannot write to stdout: {}. Keep its reader open, or use --json FILE",
+                     std::strerror(errno));
   }
 }
 

@@ -5,7 +5,8 @@
 namespace lumascope::cli {
 namespace {
 
-std::vector<Route> routes_to_time(const Options& options, const gfx::Instance& instance, BenchReport& report) {
+std::vector<Route> routes_to_time(const Options& options, const gfx::Instance& instance,
+                                  BenchReport& report) {
   const Candidates candidates = find_devices(options.backend);
   const std::vector<gfx::Adapter> adapters = find_adapters(instance, nullptr);
   std::vector<Route> routes = {choose_route(candidates, adapters, options.transport)};
@@ -16,27 +17,30 @@ std::vector<Route> routes_to_time(const Options& options, const gfx::Instance& i
     report.note(std::format("Not zero-copy: {}.", best.why_not_better));
   }
   report.device = best.device;
-  report.note(std::format("Frames of {}, drawn by {}.", to_string(options.window.value_or(kOffscreenWindow)), best.adapter.name));
+  report.note(std::format("Frames of {}, drawn by {}.",
+                          to_string(options.window.value_or(kOffscreenWindow)), best.adapter.name));
   return routes;
 }
 
 /// Adds a heat and its row.
-void time_frames(const Options& options, Devices& devices, const ui::SessionOptions& session, BenchReport& report,
-                 const std::function<void(double)>& after_frame) {
+void time_frames(const Options& options, Devices& devices, const ui::SessionOptions& session,
+                 BenchReport& report, const std::function<void(double)>& after_frame) {
   gfx::OffscreenTarget target(options.window.value_or(kOffscreenWindow));
   ui::Viewer viewer(devices, target, session, options.with_ui);
   ui::Theme::set_scale(options.scale.value_or(1));
   viewer.prepare();
   const Runner& runner = viewer.session().runner;
 
-  BenchRow row{.kernel = std::filesystem::path(runner.kernel()).filename(), .heat = report.heats.size()};
+  BenchRow row{.kernel = std::filesystem::path(runner.kernel()).filename(),
+               .heat = report.heats.size()};
   std::vector<double> source, verify, draw;
   Contender frames{[&] {
     const Stopwatch frame;
     viewer.frame(kOffscreenFrameSeconds);
     const double microseconds = frame.microseconds();
     const std::optional<Audit> audit = runner.audit();
-    if (!audit) throw KernelError("{}{}", runner.kernel_status()->build_error, runner.kernel_status()->fault);
+    if (!audit)
+      throw KernelError("{}{}", runner.kernel_status()->build_error, runner.kernel_status()->fault);
     if (row.audit.passed()) row.audit = *audit;
     source.push_back(runner.report().source_us);
     verify.push_back(runner.report().verify_us);
@@ -53,14 +57,17 @@ void time_frames(const Options& options, Devices& devices, const ui::SessionOpti
     parts.kernel = runner.kernel_microseconds().value_or(0);
     parts.verify = summarise(verify).median;
     parts.draw = summarise(draw).median;
-    parts.handover = std::max(0.0, whole.median - parts.source - parts.kernel - parts.verify - parts.draw);
+    parts.handover =
+        std::max(0.0, whole.median - parts.source - parts.kernel - parts.verify - parts.draw);
     row.time = whole;
   }
   if (devices.route.transport == TransportKind::zero_copy && !is_kernel_file(runner.kernel())) {
-    parts.images_over_dense = time_images_over_dense(devices, runner.kernel(), runner.source().size, options.rule);
+    parts.images_over_dense =
+        time_images_over_dense(devices, runner.kernel(), runner.source().size, options.rule);
   }
   row.frame = parts;
-  report.heats.push_back({runner.source().size, Timing::sustained, runner.is_cache_warm(), devices.backend->is_throttled()});
+  report.heats.push_back({runner.source().size, Timing::sustained, runner.is_cache_warm(),
+                          devices.backend->is_throttled()});
   report.rows.push_back(row);
 }
 
@@ -70,7 +77,8 @@ std::vector<ui::SessionOptions> sessions_to_time(const Options& options, const B
   std::vector<Size> sizes = options.sizes;
   if (sizes.empty() && options.images.empty()) {
     const bool on_gpu = backend.device().backend == BackendKind::cuda;
-    sizes = on_gpu ? std::vector<Size>{{3840, 2160}, {8192, 8192}} : std::vector<Size>{{1920, 1080}};
+    sizes =
+        on_gpu ? std::vector<Size>{{3840, 2160}, {8192, 8192}} : std::vector<Size>{{1920, 1080}};
   }
   std::vector<ui::SessionOptions> sessions;
   for (const std::string& kernel : common.kernels) {
@@ -101,7 +109,8 @@ ExitCode run_pipeline(const Options& options) {
       for (const ui::SessionOptions& session : sessions) {
         const std::string_view transport = name_of(kTransportKinds, route.transport);
         try {
-          time_frames(options, devices, session, report, [&](double share) { progress((done + share) / total, transport); });
+          time_frames(options, devices, session, report,
+                      [&](double share) { progress((done + share) / total, transport); });
         } catch (const CapacityError& error) {
           report.note(std::format("Left out for {}: {}.", transport, error.what()));
         }

@@ -25,7 +25,8 @@ void check_combination(const Options& options) {
   const bool has_images = !options.images.empty();
   refuse_if(has_images && (options.pattern || !options.sizes.empty()),
             "--generate and --size make a pattern, and cannot be used with an image");
-  refuse_if(has_images && (mode == Mode::check || mode == Mode::info), "--check and --info take no image");
+  refuse_if(has_images && (mode == Mode::check || mode == Mode::info),
+            "--check and --info take no image");
   refuse_if(mode == Mode::convert && !has_images && !options.pattern && options.sizes.empty(),
             "-o needs an image to convert, or --generate");
   refuse_if(!measures && options.sizes.size() > 1, "only --bench and --check take several sizes");
@@ -48,7 +49,8 @@ void check_files(const Options& options) {
       if (!exists(status(image, error))) throw InputError("{}", about_file(image, error.message()));
     }
   }
-    if (options.mode == Mode::screenshot && options.output.extension() != ".png" && options.output.extension() != ".PNG") {
+  if (options.mode == Mode::screenshot && options.output.extension() != ".png" &&
+      options.output.extension() != ".PNG") {
     throw InputError("--screenshot writes a .png file, not '{}'", options.output.string());
   }
   const auto screenshot = options.mode == Mode::screenshot ? options.output : "";

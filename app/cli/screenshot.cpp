@@ -34,12 +34,14 @@ FramesReport run_frames(ui::Viewer& viewer, int frames) {
 
 std::string describe(const FramesReport& report, const Route& route) {
   std::string text = to_string(route) + "\n";
-  if (!route.why_not_better.empty()) text += std::format("Not zero-copy: {}.\n", route.why_not_better);
+  if (!route.why_not_better.empty())
+    text += std::format("Not zero-copy: {}.\n", route.why_not_better);
   if (!report.kernel_us) return text + std::format("{}: FAIL, it has no result\n", report.kernel);
   const double rate = gigabytes_per_second(report.size, *report.kernel_us);
   text += std::format("{} at {}, {}: {:.1f} µs, {} GB/s", report.kernel, to_string(report.size),
                       counted(report.frames, "frame"), *report.kernel_us, rate_text(rate));
-  if (route.device.peak_gbps > 0) text += std::format(", {:.1f}% of peak", 100 * rate / route.device.peak_gbps);
+  if (route.device.peak_gbps > 0)
+    text += std::format(", {:.1f}% of peak", 100 * rate / route.device.peak_gbps);
   text += std::format("{}\n{}\n", report.cache_warm ? ", cache-warm" : "", to_string(report.audit));
   for (const std::string& sentence : report.diagnosis) text += sentence + "\n";
   return text;
@@ -50,7 +52,9 @@ std::string describe(const FramesReport& report, const Route& route) {
 ExitCode run_screenshot(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
   const gfx::Instance instance;
-  Devices devices(instance, choose_route(candidates, find_adapters(instance, nullptr), options.transport), false);
+  Devices devices(instance,
+                  choose_route(candidates, find_adapters(instance, nullptr), options.transport),
+                  false);
   gfx::OffscreenTarget target(options.window.value_or(kOffscreenWindow));
   ui::Viewer viewer(devices, target, session_options(options, *devices.backend), options.with_ui);
   ui::Theme::set_scale(options.scale.value_or(1));
@@ -59,7 +63,8 @@ ExitCode run_screenshot(const Options& options) {
   const FramesReport report = run_frames(viewer, options.frames.value_or(kDefaultFrames));
   if (!report.fault.empty()) warn(report.fault);
   if (!options.output.empty()) write_screenshot(options.output, viewer.screenshot().view());
-  deliver(describe(report, devices.route), to_json(devices.route, options.criteria, report), options.json);
+  deliver(describe(report, devices.route), to_json(devices.route, options.criteria, report),
+          options.json);
   return exit_code(report.passed());
 }
 

@@ -22,7 +22,9 @@ ExitCode run_window(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
   const gfx::Instance instance(ui::Display::extensions());
   ui::Window window(instance, settings);
-  Devices devices(instance, choose_route(candidates, find_adapters(instance, window.surface()), options.transport), true);
+  Devices devices(
+      instance,
+      choose_route(candidates, find_adapters(instance, window.surface()), options.transport), true);
   ui::SessionOptions session = session_options(options, *devices.backend);
   session.settings = settings;
   session.headless = false;

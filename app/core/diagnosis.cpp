@@ -101,15 +101,16 @@ void take_out_clamped(std::vector<Sample>& samples, Sentences& findings) {
   }
 }
 
-void describe_weights(const Model& found, const Model& expected, double slack, Sentences& findings) {
+void describe_weights(const Model& found, const Model& expected, double slack,
+                      Sentences& findings) {
   const auto matches = [&](int i, int j) { return std::abs(found[i] - expected[j]) <= slack; };
   std::array<bool, 3> explained = {matches(0, 0), matches(1, 1), matches(2, 2)};
   for (const auto& [i, j] : {std::pair{0, 2}, {0, 1}, {1, 2}}) {
     // A swap is still a swap when a weight is also a little off.
     const auto near = [&](int a, int b) { return std::abs(found[a] - expected[b]) < slack + 1e-3; };
     if (near(i, j) && near(j, i) && !near(i, i)) {
-      findings.push_back(std::format("The {} and {} channels are swapped.", kChannelNames[i],
-                                     kChannelNames[j]));
+      findings.push_back(
+          std::format("The {} and {} channels are swapped.", kChannelNames[i], kChannelNames[j]));
       explained[i] = matches(i, j);
       explained[j] = matches(j, i);
     }
@@ -139,7 +140,8 @@ std::optional<Sentences> explain(std::vector<Sample> samples, const Model& expec
     return findings;
   }
   for (const Rounding& rounding : kRoundings) {
-    if (residual <= rounding.error && std::ranges::all_of(samples, rounding.holds, &Sample::output)) {
+    if (residual <= rounding.error &&
+        std::ranges::all_of(samples, rounding.holds, &Sample::output)) {
       findings.push_back(std::format("Results are rounded to {}.", rounding.name));
       describe_weights(found, expected, rounding.error * scale / 4, findings);
       return findings;
@@ -158,15 +160,18 @@ std::optional<Sentences> explain_unit_range(std::vector<Sample> samples, const M
   return findings;
 }
 
-std::optional<Sentences> explain_clamped_inputs(std::vector<Sample> samples, const Model& expected) {
+std::optional<Sentences> explain_clamped_inputs(std::vector<Sample> samples,
+                                                const Model& expected) {
   for (Sample& sample : samples) {
     for (double& input : sample.inputs) input = std::clamp(input, 0.0, 1.0);
   }
   std::erase_if(samples, [](const Sample& sample) {
-    return std::ranges::count(sample.inputs, 0.0) == 3 || std::ranges::count(sample.inputs, 1.0) == 4;
+    return std::ranges::count(sample.inputs, 0.0) == 3 ||
+           std::ranges::count(sample.inputs, 1.0) == 4;
   });
   auto findings = explain(std::move(samples), expected);
-  if (findings) findings->insert(findings->begin(), "Inputs are clamped to [0, 1] before weighting.");
+  if (findings)
+    findings->insert(findings->begin(), "Inputs are clamped to [0, 1] before weighting.");
   return findings;
 }
 

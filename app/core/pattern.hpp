@@ -54,14 +54,15 @@ LUMASCOPE_PIXEL_CODE Rgb zone_plate(Point at, Size size) {
   const std::uint32_t period = 2 * (size.width > size.height ? size.width : size.height);
   const int x = at.x - size.width / 2;
   const int y = at.y - size.height / 2;
-  const float phase = static_cast<float>(static_cast<std::uint32_t>(x * x + y * y) % period) / period;
+  const float phase =
+      static_cast<float>(static_cast<std::uint32_t>(x * x + y * y) % period) / period;
   return {wave(phase), wave(phase + 0.1F), wave(phase + 0.2F)};
 }
 
 /// Stripes that put each awkward value in each channel, alone and with a partner that cancels it.
 LUMASCOPE_PIXEL_CODE Rgb special(Point at, Size size, Rgb base) {
   constexpr int kKinds = 11;
-  constexpr float kValues[kKinds] = {NAN,    INFINITY, -INFINITY, -0.75F, -0.0F,  1e-40F,
+  constexpr float kValues[kKinds] = {NAN,     INFINITY, -INFINITY, -0.75F, -0.0F,  1e-40F,
                                      FLT_MIN, 4.5F,     1e30F,     -1e30F, FLT_MAX};
   const float value = kValues[at.x * kKinds / size.width];
   switch (at.y * 5 / size.height) {
@@ -93,7 +94,8 @@ LUMASCOPE_PIXEL_CODE Rgb pattern_pixel(const PatternSpec& spec, Point at, Size s
   } else if constexpr (Kind == Pattern::zoneplate) {
     return pattern::zone_plate(at, size);
   } else if constexpr (Kind == Pattern::primaries) {
-    return {pixel % 3 == 0 ? 1.0F : 0.0F, pixel % 3 == 1 ? 1.0F : 0.0F, pixel % 3 == 2 ? 1.0F : 0.0F};
+    return {pixel % 3 == 0 ? 1.0F : 0.0F, pixel % 3 == 1 ? 1.0F : 0.0F,
+            pixel % 3 == 2 ? 1.0F : 0.0F};
   } else {
     return pattern::special(at, size, pattern::noise(pixel, spec.seed));
   }

@@ -35,7 +35,8 @@ LUMASCOPE_PIXEL_CODE Rgb sky(const Place& p) {
 /// `depth` runs from 1, the farthest range, to 3; nearer ones are lower, darker and faster.
 LUMASCOPE_PIXEL_CODE Rgb over_ridge(Rgb behind, const Place& p, float depth, Rgb rock) {
   const float x = (p.x + p.time * 0.004F * depth) * (0.8F + 0.45F * depth) + 0.37F * depth * depth;
-  const float peaks = 0.62F * zigzag(x) + 0.27F * zigzag(x * 2.7F + 0.3F) + 0.08F * zigzag(x * 7.3F);
+  const float peaks =
+      0.62F * zigzag(x) + 0.27F * zigzag(x * 2.7F + 0.3F) + 0.08F * zigzag(x * 7.3F);
   const float below_crest = (0.3F + peaks) * (0.245F - 0.062F * depth) - p.y;
   const Rgb hazy = mix(rock, behind, 0.55F * saturate(below_crest * 7));
   return mix(behind, hazy, saturate(below_crest * p.sharpness));
@@ -58,7 +59,8 @@ LUMASCOPE_PIXEL_CODE Rgb over_balloon(Rgb behind, const Place& p, float x, float
   const Rgb lit = cloth * saturate(0.68F + 0.34F * inside);
   const Rgb colour = mix(behind, lit, saturate(inside * 0.5F * edge) * saturate((v + 1.3F) * edge));
 
-  const float basket = saturate((0.12F - fabsf(u)) * edge) * saturate((0.1F - fabsf(v + 1.53F)) * edge);
+  const float basket =
+      saturate((0.12F - fabsf(u)) * edge) * saturate((0.1F - fabsf(v + 1.53F)) * edge);
   return mix(colour, {0.2F, 0.09F, 0.1F}, basket);
 }
 

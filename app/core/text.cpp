@@ -29,7 +29,8 @@ std::string rate_text(double rate) {
 
 std::string bytes_text(std::uint64_t bytes) {
   const auto value = static_cast<double>(bytes);
-  return value < 1e9 ? std::format("{:.1f} MB", value / 1e6) : std::format("{:.1f} GB", value / 1e9);
+  return value < 1e9 ? std::format("{:.1f} MB", value / 1e6)
+                     : std::format("{:.1f} GB", value / 1e9);
 }
 
 }  // namespace lumascope

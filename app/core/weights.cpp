@@ -17,8 +17,9 @@ Weights parse_weights(std::string_view text) {
     numbers.push_back(number);
   }
   if (!valid || numbers.size() != 3) {
-    throw InputError("'{}' is not a set of weights: write three finite numbers as R,G,B, or one of {}",
-                     text, list_names(kWeightPresets));
+    throw InputError(
+        "'{}' is not a set of weights: write three finite numbers as R,G,B, or one of {}", text,
+        list_names(kWeightPresets));
   }
   return {numbers[0], numbers[1], numbers[2]};
 }

@@ -54,13 +54,18 @@ Audit audit(Backend& backend, const Workspace& workspace, const Criteria& criter
   return {backend.inspection().verdict, count_overrun(backend, workspace, slot)};
 }
 
-std::vector<std::string> diagnose(const Audit& audit, Size size, std::vector<std::string> findings) {
+std::vector<std::string> diagnose(const Audit& audit, Size size,
+                                  std::vector<std::string> findings) {
   if (audit.verdict.wrong > 0 && findings.empty()) {
-    findings.push_back(std::format("No explanation fits the wrong pixels at {}: the arithmetic is right on other data, so look at the indexing and at special values.", to_string(size)));
+    findings.push_back(
+        std::format("No explanation fits the wrong pixels at {}: the arithmetic is right on other "
+                    "data, so look at the indexing and at special values.",
+                    to_string(size)));
   }
   if (audit.verdict.unwritten > 0) findings.push_back(diagnose_unwritten(audit.verdict, size));
   if (audit.overrun > 0) {
-    findings.push_back(std::format("It overruns its buffers: {} written out of bounds at {}.", counted(audit.overrun, "float"), to_string(size)));
+    findings.push_back(std::format("It overruns its buffers: {} written out of bounds at {}.",
+                                   counted(audit.overrun, "float"), to_string(size)));
   }
   return findings;
 }

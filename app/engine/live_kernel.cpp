@@ -17,7 +17,8 @@ void LiveKernel::rebuild() {
     auto build = std::make_unique<Build>();
     const std::stop_callback forward(cancel, [&] { build->stop.request_stop(); });
     try {
-      build->kernel = std::make_unique<UserKernel>(file_, options_, device_, build->stop.get_token());
+      build->kernel =
+          std::make_unique<UserKernel>(file_, options_, device_, build->stop.get_token());
       build->kernel->load();
       build->backend = open_backend(device_);
     } catch (const Error& error) {

@@ -20,7 +20,9 @@ void Runner::forget_results() {
 }
 
 void Runner::set_source(Source source) {
-  const auto refusal = builtin_ == nullptr ? std::nullopt : builtin_refusal(*builtin_, Layout{source.size, 1, true}.rgb_bytes());
+  const auto refusal = builtin_ == nullptr
+                           ? std::nullopt
+                           : builtin_refusal(*builtin_, Layout{source.size, 1, true}.rgb_bytes());
   if (refusal) throw CapacityError("{}", *refusal);
   engine_.resize(source.size);
   if (source.size != source_.size) forget_results();
@@ -76,8 +78,9 @@ void Runner::begin_frame(std::optional<double> advance, Scrutiny scrutiny, Rect 
     scrutiny.histogram_range = {std::min(0.0F, values.min), std::max(1.0F, values.max)};
   }
   const Rect whole{{}, source_.size};
-  const bool probe_fits = whole.contains(probe.origin) &&
-                          whole.contains({probe.origin.x + probe.size.width - 1, probe.origin.y + probe.size.height - 1});
+  const bool probe_fits =
+      whole.contains(probe.origin) && whole.contains({probe.origin.x + probe.size.width - 1,
+                                                      probe.origin.y + probe.size.height - 1});
 
   FrameJob job{source_, {}, scrutiny, probe_fits ? probe : Rect{}};
   if (live_) {
@@ -107,7 +110,9 @@ void Runner::run_live(FrameJob& job, bool wanted) {
 
   if (delivered_) {
     job.source = delivered_->source;
-    job.convert = [this, from = delivered_->gray](RgbView, GraySpan to) { backend_.copy(from, to); };
+    job.convert = [this, from = delivered_->gray](RgbView, GraySpan to) {
+      backend_.copy(from, to);
+    };
     has_result_ = true;
   } else if (!live_->status().can_run() || (live_->is_running() && running_.seconds() > 1)) {
     // An old PASS must not stand for a kernel that has crashed or may be hanging.
@@ -128,10 +133,12 @@ void Runner::end_frame() {
   }
   delivered_.reset();
 
-  if (const auto sample = live_ ? live_->value_sample() : nullptr; sample != diagnosed_ || !sample) {
+  if (const auto sample = live_ ? live_->value_sample() : nullptr;
+      sample != diagnosed_ || !sample) {
     diagnosed_ = sample;
     value_findings_.clear();
-    if (sample) value_findings_ = diagnose_values(sample->rgb.view(), sample->gray.view(), weights_);
+    if (sample)
+      value_findings_ = diagnose_values(sample->rgb.view(), sample->gray.view(), weights_);
   }
 }
 

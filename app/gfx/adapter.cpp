@@ -63,7 +63,8 @@ std::string why_no_export(VkInstance instance, VkPhysicalDevice device) {
   return is_alone_in_group(instance, device) ? "" : "it is linked to another GPU (SLI)";
 }
 
-std::optional<Adapter> describe(VkInstance instance, VkPhysicalDevice device, VkSurfaceKHR surface) {
+std::optional<Adapter> describe(VkInstance instance, VkPhysicalDevice device,
+                                VkSurfaceKHR surface) {
   VkPhysicalDeviceProperties basic{};
   vkGetPhysicalDeviceProperties(device, &basic);
   if (basic.apiVersion < VK_API_VERSION_1_3) return std::nullopt;

@@ -52,11 +52,12 @@ Memory Gpu::allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyF
           (kinds.memoryTypes[type].propertyFlags & wanted) != wanted) {
         continue;
       }
-      const std::uint64_t most = std::min(adapter_.max_allocation,
-                                          kinds.memoryHeaps[kinds.memoryTypes[type].heapIndex].size);
+      const std::uint64_t most = std::min(
+          adapter_.max_allocation, kinds.memoryHeaps[kinds.memoryTypes[type].heapIndex].size);
       if (requirements.size > most) {
-        throw CapacityError("the image needs {} in one piece, and {} allows {}: use a smaller image",
-                            bytes_text(requirements.size), adapter_.name, bytes_text(most));
+        throw CapacityError(
+            "the image needs {} in one piece, and {} allows {}: use a smaller image",
+            bytes_text(requirements.size), adapter_.name, bytes_text(most));
       }
       Memory memory;
       create(memory, vkAllocateMemory, device(),
@@ -68,7 +69,8 @@ Memory Gpu::allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyF
 }
 
 Semaphore Gpu::make_semaphore(VkSemaphoreType type, const void* extensions) const {
-  const VkSemaphoreTypeCreateInfo kind{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, extensions, type};
+  const VkSemaphoreTypeCreateInfo kind{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, extensions,
+                                       type};
   Semaphore semaphore;
   create(semaphore, vkCreateSemaphore, device(), {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &kind});
   return semaphore;

@@ -13,8 +13,12 @@ struct Submission {
   std::vector<VkSemaphoreSubmitInfo> signals;
 
   /// `value` is for timelines.
-  void wait_for(VkSemaphore semaphore, std::uint64_t value = 0) { waits.push_back(at(semaphore, value)); }
-  void signal(VkSemaphore semaphore, std::uint64_t value = 0) { signals.push_back(at(semaphore, value)); }
+  void wait_for(VkSemaphore semaphore, std::uint64_t value = 0) {
+    waits.push_back(at(semaphore, value));
+  }
+  void signal(VkSemaphore semaphore, std::uint64_t value = 0) {
+    signals.push_back(at(semaphore, value));
+  }
 
  private:
   static VkSemaphoreSubmitInfo at(VkSemaphore semaphore, std::uint64_t value) {

@@ -85,8 +85,10 @@ HostBuffer read_back(const Gpu& gpu, VkCommandBuffer commands, const Image& imag
                      std::size_t pixel_bytes) {
   HostBuffer buffer(gpu, image.size().pixels() * pixel_bytes);
   barrier(commands, {image.handle()});
-  const VkBufferImageCopy all{.imageSubresource = kFirstLayer, .imageExtent = extent_of(image.size())};
-  vkCmdCopyImageToBuffer(commands, image.handle(), VK_IMAGE_LAYOUT_GENERAL, buffer.handle(), 1, &all);
+  const VkBufferImageCopy all{.imageSubresource = kFirstLayer,
+                              .imageExtent = extent_of(image.size())};
+  vkCmdCopyImageToBuffer(commands, image.handle(), VK_IMAGE_LAYOUT_GENERAL, buffer.handle(), 1,
+                         &all);
   const VkMemoryBarrier to_host{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                 .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
                                 .dstAccessMask = VK_ACCESS_HOST_READ_BIT};

@@ -70,7 +70,8 @@ inline constexpr Transition kDiscard{.from = VK_IMAGE_LAYOUT_UNDEFINED};
 
 /// Orders all later commands after all earlier ones. A frame is a short chain of passes that each
 /// need the one before, so finer masks would gain nothing.
-void barrier(VkCommandBuffer commands, std::initializer_list<VkImage> images, Transition change = {});
+void barrier(VkCommandBuffer commands, std::initializer_list<VkImage> images,
+             Transition change = {});
 
 /// Copies the first layer to a new buffer, densely, and makes it readable once the work is done.
 HostBuffer read_back(const Gpu& gpu, VkCommandBuffer commands, const Image& image,

@@ -103,8 +103,8 @@ bool Instance::try_create(std::vector<const char*> extensions, const void* extra
 
 void Instance::destroy_messenger(VkInstance instance, VkDebugUtilsMessengerEXT messenger,
                                  const VkAllocationCallbacks* allocator) {
-  reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
-      vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger, allocator);
+  reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
+      instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger, allocator);
 }
 
 }  // namespace lumascope::gfx

@@ -9,7 +9,8 @@ constexpr float channel(int colour, int shift) {
   return static_cast<float>(colour >> shift & 0xFF) / 255;
 }
 
-constexpr VkClearColorValue kBackground{{channel(kBackgroundColour, 16), channel(kBackgroundColour, 8),
+constexpr VkClearColorValue kBackground{{channel(kBackgroundColour, 16),
+                                         channel(kBackgroundColour, 8),
                                          channel(kBackgroundColour, 0), 1}};
 
 }  // namespace

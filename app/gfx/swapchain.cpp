@@ -18,8 +18,9 @@ VkSurfaceFormatKHR Swapchain::choose_format() const {
   for (const auto& format : enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
                                                           gpu_.adapter().handle, surface_)) {
     // The frame is already encoded for display; an sRGB format would encode it again.
-    for (const VkFormat plain : {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM,
-                                 VK_FORMAT_A2R10G10B10_UNORM_PACK32, VK_FORMAT_A2B10G10R10_UNORM_PACK32}) {
+    for (const VkFormat plain :
+         {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_A2R10G10B10_UNORM_PACK32,
+          VK_FORMAT_A2B10G10R10_UNORM_PACK32}) {
       if (format.format == plain) return format;
     }
   }
@@ -75,8 +76,9 @@ std::optional<Size> Swapchain::acquire(std::uint32_t slot) {
   slot_ = slot;
   // A compositor may withhold images from a hidden window for as long as it likes.
   constexpr std::uint64_t kPatienceNanoseconds = 100'000'000;
-  const VkResult result = vkAcquireNextImageKHR(gpu_.device(), swapchain_.get(), kPatienceNanoseconds,
-                                                acquired_[slot].get(), nullptr, &image_);
+  const VkResult result =
+      vkAcquireNextImageKHR(gpu_.device(), swapchain_.get(), kPatienceNanoseconds,
+                            acquired_[slot].get(), nullptr, &image_);
   outdated_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
   if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT || result == VK_NOT_READY) {
     return std::nullopt;
@@ -88,7 +90,8 @@ std::optional<Size> Swapchain::acquire(std::uint32_t slot) {
 void Swapchain::record(Submission& submission, const Image& frame) {
   VkImage image = images_[image_];
   const std::array<VkOffset3D, 2> corners{{{}, {size_.width, size_.height, 1}}};
-  const VkImageBlit all{kFirstLayer, {corners[0], corners[1]}, kFirstLayer, {corners[0], corners[1]}};
+  const VkImageBlit all{
+      kFirstLayer, {corners[0], corners[1]}, kFirstLayer, {corners[0], corners[1]}};
   barrier(submission.commands, {frame.handle()});
   barrier(submission.commands, {image}, kDiscard);
   vkCmdBlitImage(submission.commands, frame.handle(), VK_IMAGE_LAYOUT_GENERAL, image,

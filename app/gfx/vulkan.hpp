@@ -37,7 +37,8 @@ using Memory = Owned<VkDeviceMemory, vkFreeMemory>;
 
 /// Makes `owner` own what a vkCreate or vkAllocate function makes from `info`.
 template <class Owner, class Info, class Handle>
-void create(Owner& owner, VkResult (*function)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+void create(Owner& owner,
+            VkResult (*function)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
             VkDevice device, const std::type_identity_t<Info>& info,
             std::source_location place = std::source_location::current()) {
   Handle handle{};

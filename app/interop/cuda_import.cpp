@@ -9,7 +9,8 @@ template <class Info>
 int export_fd(const gfx::Gpu& gpu, const char* function, const Info& info) {
   using Export = VkResult (*)(VkDevice, const Info*, int*);
   int fd = -1;
-  gfx::check(reinterpret_cast<Export>(vkGetDeviceProcAddr(gpu.device(), function))(gpu.device(), &info, &fd),
+  gfx::check(reinterpret_cast<Export>(vkGetDeviceProcAddr(gpu.device(), function))(gpu.device(),
+                                                                                   &info, &fd),
              function);
   return fd;
 }
@@ -31,10 +32,11 @@ ImportedImage::ImportedImage(const gfx::Gpu& gpu, const gfx::Image& image) : siz
   handle.type = cudaExternalMemoryHandleTypeOpaqueFd;
   handle.size = image.allocated_bytes();
   handle.flags = cudaExternalMemoryDedicated;  // Every gfx::Image is.
-  handle.handle.fd = export_fd(gpu, "vkGetMemoryFdKHR",
-                               VkMemoryGetFdInfoKHR{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
-                                .memory = image.memory(),
-                                .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT});
+  handle.handle.fd =
+      export_fd(gpu, "vkGetMemoryFdKHR",
+                VkMemoryGetFdInfoKHR{.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+                                     .memory = image.memory(),
+                                     .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT});
   cudaExternalMemory_t memory = nullptr;
   check_import(cudaImportExternalMemory(&memory, &handle), handle.handle.fd,
                "cudaImportExternalMemory");
@@ -56,10 +58,11 @@ SharedTimeline::SharedTimeline(const gfx::Gpu& gpu) {
 
   cudaExternalSemaphoreHandleDesc handle{};
   handle.type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd;
-  handle.handle.fd = export_fd(gpu, "vkGetSemaphoreFdKHR",
-                               VkSemaphoreGetFdInfoKHR{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
-                                .semaphore = vulkan_.get(),
-                                .handleType = kAsFd});
+  handle.handle.fd =
+      export_fd(gpu, "vkGetSemaphoreFdKHR",
+                VkSemaphoreGetFdInfoKHR{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
+                                        .semaphore = vulkan_.get(),
+                                        .handleType = kAsFd});
   cudaExternalSemaphore_t semaphore = nullptr;
   check_import(cudaImportExternalSemaphore(&semaphore, &handle), handle.handle.fd,
                "cudaImportExternalSemaphore");

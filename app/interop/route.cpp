@@ -15,11 +15,14 @@ int preference(const gfx::Adapter& adapter) {
 /// Empty if nothing stands in the way. `twin` is the adapter with the device's UUID, or null.
 std::string obstacle_to_sharing(const DeviceInfo& device, const gfx::Adapter* twin) {
   if (twin == nullptr) {
-    return std::format("Vulkan does not see {}: install NVIDIA's Vulkan driver, or give the "
-                       "container the graphics capability (WSL2 has none)", device.name);
+    return std::format(
+        "Vulkan does not see {}: install NVIDIA's Vulkan driver, or give the "
+        "container the graphics capability (WSL2 has none)",
+        device.name);
   }
   if (!twin->presents) {
-    return std::format("{} cannot present to this display: try __NV_PRIME_RENDER_OFFLOAD=1", device.name);
+    return std::format("{} cannot present to this display: try __NV_PRIME_RENDER_OFFLOAD=1",
+                       device.name);
   }
   if (!twin->why_no_export.empty()) {
     return std::format("{} cannot share with CUDA, as {}", device.name, twin->why_no_export);
@@ -40,24 +43,28 @@ Route choose_route(const Candidates& candidates, std::vector<gfx::Adapter> adapt
     // Indices mean nothing across APIs; only the UUID says that two devices are one.
     for (const DeviceInfo& device : candidates.devices) {
       const auto twin = std::ranges::find(adapters, device.uuid, &gfx::Adapter::uuid);
-      const std::string own = obstacle_to_sharing(device, twin == adapters.end() ? nullptr : &*twin);
+      const std::string own =
+          obstacle_to_sharing(device, twin == adapters.end() ? nullptr : &*twin);
       if (own.empty()) return {device, *twin, TransportKind::zero_copy};
       if (obstacle.empty()) obstacle = own;
     }
   }
-  if (wanted == TransportKind::zero_copy) throw DeviceError("zero-copy is unavailable: {}", obstacle);
+  if (wanted == TransportKind::zero_copy)
+    throw DeviceError("zero-copy is unavailable: {}", obstacle);
 
   std::erase_if(adapters, [](const gfx::Adapter& adapter) { return !adapter.presents; });
   if (adapters.empty()) {
-    throw DeviceError("no Vulkan 1.3 device can draw here: update the graphics driver, or install "
-                      "Mesa's lavapipe (mesa-vulkan-drivers)");
+    throw DeviceError(
+        "no Vulkan 1.3 device can draw here: update the graphics driver, or install "
+        "Mesa's lavapipe (mesa-vulkan-drivers)");
   }
   return {candidates.devices.front(), *std::ranges::min_element(adapters, {}, preference),
           TransportKind::staged, obstacle};
 }
 
 std::string to_string(const Route& route) {
-  return std::format("{} · {} · {}", route.device.name, name_of(kBackendKinds, route.device.backend),
+  return std::format("{} · {} · {}", route.device.name,
+                     name_of(kBackendKinds, route.device.backend),
                      name_of(kTransportKinds, route.transport));
 }
 

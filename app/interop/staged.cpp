@@ -32,7 +32,8 @@ class StagedPlane {
                                    .bufferRowLength = Channels * extent.width,
                                    .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, layer, 1},
                                    .imageExtent = extent};
-      vkCmdCopyBufferToImage(commands, host_.handle(), image_.handle(), VK_IMAGE_LAYOUT_GENERAL, 1, &part);
+      vkCmdCopyBufferToImage(commands, host_.handle(), image_.handle(), VK_IMAGE_LAYOUT_GENERAL, 1,
+                             &part);
     }
   }
 
@@ -70,8 +71,10 @@ class StagedTransport final : public Transport {
   void end_compute(ChangedPlanes changed) override {
     // Vulkan may still be reading the host buffers for the last frame.
     VkSemaphore uploaded = uploaded_.get();
-    const VkSemaphoreWaitInfo last{VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, &uploaded, &turns_};
-    gfx::check(vkWaitSemaphores(gpu_.device(), &last, gfx::kTimeoutNanoseconds), "vkWaitSemaphores");
+    const VkSemaphoreWaitInfo last{
+        VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, &uploaded, &turns_};
+    gfx::check(vkWaitSemaphores(gpu_.device(), &last, gfx::kTimeoutNanoseconds),
+               "vkWaitSemaphores");
     if (changed.source) source_.download(backend_);
     if (changed.result) result_.download(backend_);
     if (changed.marks) marks_.download(backend_);
@@ -85,7 +88,9 @@ class StagedTransport final : public Transport {
     barrier_all(submission, {});
   }
 
-  void release(gfx::Submission& submission) override { submission.signal(uploaded_.get(), ++turns_); }
+  void release(gfx::Submission& submission) override {
+    submission.signal(uploaded_.get(), ++turns_);
+  }
 
  private:
   Backend& backend_;

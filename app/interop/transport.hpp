@@ -40,7 +40,8 @@ class Transport : public gfx::Pictures {
 // window never makes a new one.
 
 /// CUDA works in the images' own memory. `backend` must be the CUDA back end of the same GPU.
-std::unique_ptr<Transport> make_zero_copy_transport(Backend& backend, const gfx::Gpu& gpu, Size size);
+std::unique_ptr<Transport> make_zero_copy_transport(Backend& backend, const gfx::Gpu& gpu,
+                                                    Size size);
 
 /// Changed planes are copied through host memory. It works for any back end and any GPU.
 std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gpu& gpu, Size size);

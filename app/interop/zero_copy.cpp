@@ -61,7 +61,8 @@ class ZeroCopyTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> make_zero_copy_transport(Backend& backend, const gfx::Gpu& gpu, Size size) {
+std::unique_ptr<Transport> make_zero_copy_transport(Backend& backend, const gfx::Gpu& gpu,
+                                                    Size size) {
   return std::make_unique<ZeroCopyTransport>(dynamic_cast<CudaBackend&>(backend), gpu, size);
 }
 

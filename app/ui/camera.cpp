@@ -28,7 +28,8 @@ Rect Camera::visible(Rect viewport) const {
   const Position low = to_image(viewport, {1.0 * viewport.origin.x, 1.0 * viewport.origin.y});
   const auto span = [&](double from, int screen_pixels, int limit) {
     const auto first = static_cast<int>(std::clamp<double>(std::floor(from), 0, limit));
-    const auto end = static_cast<int>(std::clamp<double>(std::ceil(from + screen_pixels / zoom_), 0, limit));
+    const auto end =
+        static_cast<int>(std::clamp<double>(std::ceil(from + screen_pixels / zoom_), 0, limit));
     return std::pair{first, end - first};
   };
   const auto [x, width] = span(low.x, viewport.size.width, image_.width);
@@ -44,7 +45,8 @@ void Camera::update(Size viewport, Size image) {
     centre_ = {image.width / 2.0, image.height / 2.0};
     fitted_ = true;
   }
-  centre_ = {std::clamp<double>(centre_.x, 0, image.width), std::clamp<double>(centre_.y, 0, image.height)};
+  centre_ = {std::clamp<double>(centre_.x, 0, image.width),
+             std::clamp<double>(centre_.y, 0, image.height)};
 }
 
 void Camera::set_zoom(double zoom) {

@@ -20,9 +20,12 @@ std::vector<Showing> arrange(Session& session, Rect area, int gap) {
   const auto wipe = static_cast<int>(std::lround(session.settings.wipe * width));
   std::vector<Showing> showings;
   switch (session.settings.view) {
-    case ViewMode::split: showings = {{Content::input, left, left}, {Content::output, right, right}}; break;
+    case ViewMode::split:
+      showings = {{Content::input, left, left}, {Content::output, right, right}};
+      break;
     case ViewMode::wipe:
-      showings = {{Content::input, area, columns(area, 0, wipe)}, {Content::output, area, columns(area, wipe, width)}};
+      showings = {{Content::input, area, columns(area, 0, wipe)},
+                  {Content::output, area, columns(area, wipe, width)}};
       break;
     case ViewMode::input: showings = {{Content::input, area, area}}; break;
     case ViewMode::output: showings = {{Content::output, area, area}}; break;
@@ -38,11 +41,13 @@ std::vector<gfx::Pane> panes_of(const Session& session, const std::vector<Showin
     if (content != Content::input && !session.runner.has_result()) continue;
     // Marks are made only on request, so they come a frame after the switch to their view.
     const bool lacks_marks = content == Content::error && !session.runner.has_marks();
-    const Position first = session.camera.to_image(viewport, {1.0 * part.origin.x, 1.0 * part.origin.y});
+    const Position first =
+        session.camera.to_image(viewport, {1.0 * part.origin.x, 1.0 * part.origin.y});
     const Position whole{std::floor(first.x), std::floor(first.y)};
     panes.push_back({.area = part,
                      .first_texel = {static_cast<int>(whole.x), static_cast<int>(whole.y)},
-                     .first_fraction = {static_cast<float>(first.x - whole.x), static_cast<float>(first.y - whole.y)},
+                     .first_fraction = {static_cast<float>(first.x - whole.x),
+                                        static_cast<float>(first.y - whole.y)},
                      .texels_per_pixel = static_cast<float>(1 / session.camera.zoom()),
                      .content = lacks_marks ? Content::output : content,
                      .gain = std::exp2(session.settings.exposure),
@@ -58,9 +63,11 @@ void drag_wipe(Settings& settings, Rect area) {
   const float reach = scaled(10);
   ImGui::SetCursorScreenPos(to_vec(area.origin) + ImVec2(settings.wipe * size.x - reach, 0));
   ImGui::InvisibleButton("wipe", {2 * reach, size.y});
-  if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   if (ImGui::IsItemActive()) {
-    settings.wipe = std::clamp((ImGui::GetMousePos().x - to_vec(area.origin).x) / size.x, 0.0F, 1.0F);
+    settings.wipe =
+        std::clamp((ImGui::GetMousePos().x - to_vec(area.origin).x) / size.x, 0.0F, 1.0F);
   }
 }
 
@@ -68,10 +75,12 @@ void draw_wipe_handle(Rect right_part) {
   const ImVec2 top = to_vec(right_part.origin);
   const ImVec2 middle = top + ImVec2(0, to_vec(right_part.size).y / 2);
   ImDrawList* canvas = ImGui::GetWindowDrawList();
-  canvas->AddRectFilled(top - ImVec2(scaled(1), 0), top + ImVec2(scaled(1), to_vec(right_part.size).y), kText);
+  canvas->AddRectFilled(top - ImVec2(scaled(1), 0),
+                        top + ImVec2(scaled(1), to_vec(right_part.size).y), kText);
   canvas->AddCircleFilled(middle, scaled(13), kText);
   for (const float side : {-1.0F, 1.0F}) {
-    canvas->AddTriangleFilled(middle + ImVec2(side * scaled(9), 0), middle + ImVec2(side * scaled(3), side * scaled(5)),
+    canvas->AddTriangleFilled(middle + ImVec2(side * scaled(9), 0),
+                              middle + ImVec2(side * scaled(3), side * scaled(5)),
                               middle + ImVec2(side * scaled(3), -side * scaled(5)), kWell);
   }
 }
@@ -86,8 +95,11 @@ std::optional<Rect> pan_and_zoom(Camera& camera, Rect area, const std::vector<Sh
   if (is_dragged && io.MouseDelta != ImVec2()) camera.pan(io.MouseDelta.x, io.MouseDelta.y);
   if (!ImGui::IsItemHovered()) return std::nullopt;
 
-  const Rect viewport = (io.MousePos.x < to_vec(showings.back().part.origin).x ? showings.front() : showings.back()).viewport;
-  if (io.MouseWheel != 0) camera.zoom_about(viewport, {io.MousePos.x, io.MousePos.y}, std::exp2(io.MouseWheel / 3));
+  const Rect viewport =
+      (io.MousePos.x < to_vec(showings.back().part.origin).x ? showings.front() : showings.back())
+          .viewport;
+  if (io.MouseWheel != 0)
+    camera.zoom_about(viewport, {io.MousePos.x, io.MousePos.y}, std::exp2(io.MouseWheel / 3));
   return viewport;
 }
 
@@ -96,7 +108,8 @@ void choose_probe(Session& session, Rect viewport, std::optional<Rect> under_mou
   session.probe = {};
   if (under_mouse) {
     const ImVec2 mouse = ImGui::GetMousePos();
-    const Position at = session.camera.to_image(*under_mouse, {std::floor(mouse.x) + 0.5, std::floor(mouse.y) + 0.5});
+    const Position at = session.camera.to_image(
+        *under_mouse, {std::floor(mouse.x) + 0.5, std::floor(mouse.y) + 0.5});
     const Point pixel{static_cast<int>(std::floor(at.x)), static_cast<int>(std::floor(at.y))};
     if (Rect{{}, session.runner.source().size}.contains(pixel)) {
       session.hovered = pixel;
@@ -104,7 +117,8 @@ void choose_probe(Session& session, Rect viewport, std::optional<Rect> under_mou
     }
   }
   const Rect visible = session.camera.visible(viewport);
-  if (shows_values(session.camera) && visible.size.pixels() <= kMaxProbePixels) session.probe = visible;
+  if (shows_values(session.camera) && visible.size.pixels() <= kMaxProbePixels)
+    session.probe = visible;
 }
 
 }  // namespace
@@ -115,7 +129,9 @@ std::vector<gfx::Pane> bare_canvas(Session& session, Rect area) {
 
 std::vector<gfx::Pane> draw_canvas(Session& session, Rect area) {
   if (area.size.pixels() == 0 || session.runner.pictures() == nullptr) return {};
-  begin_region("canvas", area, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+  begin_region("canvas", area,
+               ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                   ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PushClipRect(to_vec(area.origin), to_vec(area.origin) + to_vec(area.size), false);
   const bool is_wipe = session.settings.view == ViewMode::wipe;
   if (is_wipe) drag_wipe(session.settings, area);

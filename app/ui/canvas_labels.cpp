@@ -14,10 +14,12 @@ ImVec2 centre_of(const Session& session, const Showing& showing, Point pixel) {
 
 std::string value_text(const Session& session, Content content, const float* rgb, float gray) {
   const int digits = session.camera.zoom() >= scaled(120) ? 9 : 4;
-  if (content == Content::input) return std::format("{0:.{3}g}\n{1:.{3}g}\n{2:.{3}g}", rgb[0], rgb[1], rgb[2], digits);
+  if (content == Content::input)
+    return std::format("{0:.{3}g}\n{1:.{3}g}\n{2:.{3}g}", rgb[0], rgb[1], rgb[2], digits);
   const PixelError error = judge(rgb, gray, session.runner.report().scrutiny.criteria);
   if (error.outcome == Outcome::unwritten) return "unwritten";
-  if (content == Content::output || !std::isfinite(gray)) return std::format("{:.{}g}", gray, digits);
+  if (content == Content::output || !std::isfinite(gray))
+    return std::format("{:.{}g}", gray, digits);
   return std::format("{:.1e}\n{:.2g} ULP", error.absolute, error.ulps);
 }
 
@@ -27,9 +29,12 @@ void draw_values(const Session& session, const Showing& showing) {
   ImGui::PushFont(nullptr, half >= scaled(44) ? 16 : 13);
   for (Point at; at.y < probe.area.size.height; ++at.y) {
     for (at.x = 0; at.x < probe.area.size.width; ++at.x) {
-      const ImVec2 centre = centre_of(session, showing, {probe.area.origin.x + at.x, probe.area.origin.y + at.y});
-      ImGui::GetWindowDrawList()->AddRect(centre - ImVec2(half, half), centre + ImVec2(half + 1, half + 1), colour(0x000000, 40));
-      badge(centre, {0.5F, 0.5F}, value_text(session, showing.content, probe.rgb.at(at), *probe.gray.at(at)));
+      const ImVec2 centre =
+          centre_of(session, showing, {probe.area.origin.x + at.x, probe.area.origin.y + at.y});
+      ImGui::GetWindowDrawList()->AddRect(
+          centre - ImVec2(half, half), centre + ImVec2(half + 1, half + 1), colour(0x000000, 40));
+      badge(centre, {0.5F, 0.5F},
+            value_text(session, showing.content, probe.rgb.at(at), *probe.gray.at(at)));
     }
   }
   ImGui::PopFont();
@@ -38,7 +43,8 @@ void draw_values(const Session& session, const Showing& showing) {
 /// A ring, since a lone pixel is easy to miss.
 void draw_marker(const Session& session, const Showing& showing, std::uint32_t pixel) {
   if (pixel == Verdict::kNoPixel) return;
-  const ImVec2 centre = centre_of(session, showing, pixel_position(pixel, session.runner.source().size));
+  const ImVec2 centre =
+      centre_of(session, showing, pixel_position(pixel, session.runner.source().size));
   const float radius = std::max(scaled(11), 0.72F * static_cast<float>(session.camera.zoom()));
   ImGui::GetWindowDrawList()->AddCircle(centre, radius, kWell, 0, scaled(4));
   ImGui::GetWindowDrawList()->AddCircle(centre, radius, kText, 0, scaled(2));
@@ -50,7 +56,8 @@ void draw_legend(ErrorScale scale, ImVec2 corner) {
   const float pad = scaled(10);
   const float width = scaled(270);
   ImDrawList* canvas = ImGui::GetWindowDrawList();
-  canvas->AddRectFilled(corner, corner + ImVec2(width + 2 * pad, 3.6F * line + 2 * pad), kScrim, scaled(5));
+  canvas->AddRectFilled(corner, corner + ImVec2(width + 2 * pad, 3.6F * line + 2 * pad), kScrim,
+                        scaled(5));
 
   ImVec2 at = corner + ImVec2(pad, pad - scaled(2));
   canvas->AddText(at, kText, in_ulps ? "Error in ULP" : "Error as a share of the tolerance (log)");
@@ -59,15 +66,23 @@ void draw_legend(ErrorScale scale, ImVec2 corner) {
   for (int stop = 0; stop + 1 < kRampStops; ++stop) {
     const ImU32 from = colour(kErrorRamp[stop]);
     const ImU32 to = colour(kErrorRamp[stop + 1]);
-    canvas->AddRectFilledMultiColor(at + ImVec2(stop * step, 0), at + ImVec2((stop + 1) * step, line / 2), from, to, to, from);
+    canvas->AddRectFilledMultiColor(at + ImVec2(stop * step, 0),
+                                    at + ImVec2((stop + 1) * step, line / 2), from, to, to, from);
   }
   at.y += 0.6F * line;
   const std::string high = in_ulps ? std::format("{:g} or more", kFullScaleUlps) : "100%";
-  canvas->AddText(at, kMuted, in_ulps ? "0" : std::format("{:g}%", 100 * std::pow(10.0, -kToleranceDecades)).c_str());
-  canvas->AddText(at + ImVec2(width - ImGui::CalcTextSize(high.c_str()).x, 0), kMuted, high.c_str());
+  canvas->AddText(
+      at, kMuted,
+      in_ulps ? "0" : std::format("{:g}%", 100 * std::pow(10.0, -kToleranceDecades)).c_str());
+  canvas->AddText(at + ImVec2(width - ImGui::CalcTextSize(high.c_str()).x, 0), kMuted,
+                  high.c_str());
   at.y += 1.2F * line;
-  for (const auto& [name, hex] : {std::pair{"wrong", kWrongColour}, {"unwritten", kUnwrittenColour}, {"NaN", kNanColour}, {"Inf", kInfColour}}) {
-    canvas->AddRectFilled(at + ImVec2(0, scaled(4)), at + ImVec2(scaled(11), scaled(15)), colour(hex), scaled(2));
+  for (const auto& [name, hex] : {std::pair{"wrong", kWrongColour},
+                                  {"unwritten", kUnwrittenColour},
+                                  {"NaN", kNanColour},
+                                  {"Inf", kInfColour}}) {
+    canvas->AddRectFilled(at + ImVec2(0, scaled(4)), at + ImVec2(scaled(11), scaled(15)),
+                          colour(hex), scaled(2));
     canvas->AddText(at + ImVec2(scaled(16), 0), kText, name);
     at.x += ImGui::CalcTextSize(name).x + scaled(30);
   }
@@ -79,7 +94,8 @@ std::string title_of(const Session& session, Content content) {
   }
   const gfx::Channel channel = session.settings.channel;
   return "Input · " + session.source_name +
-         (channel == gfx::Channel::all ? "" : std::format(" · {} only", name_of(kChannels, channel)));
+         (channel == gfx::Channel::all ? ""
+                                       : std::format(" · {} only", name_of(kChannels, channel)));
 }
 
 }  // namespace
@@ -93,7 +109,8 @@ void draw_canvas_labels(const Session& session, const Showing& showing, bool at_
   const ImVec2 size = to_vec(showing.part.size);
   const std::optional<Audit> audit = session.runner.audit();
   ImGui::PushClipRect(corner, corner + size, true);
-  if (shows_values(session.camera) && (audit || showing.content == Content::input)) draw_values(session, showing);
+  if (shows_values(session.camera) && (audit || showing.content == Content::input))
+    draw_values(session, showing);
 
   const float margin = scaled(10);
   if (showing.content == Content::error) {
@@ -101,7 +118,8 @@ void draw_canvas_labels(const Session& session, const Showing& showing, bool at_
     if (audit && audit->verdict.wrong > 0) draw_marker(session, showing, audit->verdict.worst);
     draw_legend(session.settings.error_scale, corner + ImVec2(margin, margin));
   } else {
-    badge(corner + ImVec2(at_right ? size.x - margin : margin, margin), {at_right ? 1.0F : 0.0F, 0}, title_of(session, showing.content));
+    badge(corner + ImVec2(at_right ? size.x - margin : margin, margin), {at_right ? 1.0F : 0.0F, 0},
+          title_of(session, showing.content));
   }
   if (showing.content != Content::input && !session.runner.has_result()) {
     badge(corner + size / 2, {0.5F, 0.5F}, "No result", kMuted);

@@ -66,7 +66,8 @@ void next_kernel(Session& s) {
 }
 
 void next_pattern(Session& s) {
-  const Pattern next = s.runner.source().image ? s.pattern.pattern : next_in(kPatterns, s.pattern.pattern);
+  const Pattern next =
+      s.runner.source().image ? s.pattern.pattern : next_in(kPatterns, s.pattern.pattern);
   s.show_pattern({next, s.pattern.seed}, s.pattern_size);
 }
 
@@ -127,10 +128,12 @@ constexpr Command kCommands[] = {
 bool is_pressed(const Command& command) {
   const ImGuiIO& io = ImGui::GetIO();
   if (command.keys == 0) {
-    return std::ranges::any_of(command.typed, [&](char c) { return io.InputQueueCharacters.contains(c); });
+    return std::ranges::any_of(command.typed,
+                               [&](char c) { return io.InputQueueCharacters.contains(c); });
   }
   return io.KeyMods == (command.keys & ImGuiMod_Mask_) &&
-         ImGui::IsKeyPressed(static_cast<ImGuiKey>(command.keys & ~ImGuiMod_Mask_), command.repeats);
+         ImGui::IsKeyPressed(static_cast<ImGuiKey>(command.keys & ~ImGuiMod_Mask_),
+                             command.repeats);
 }
 
 }  // namespace
@@ -139,7 +142,8 @@ std::string Command::shortcut() const {
   if (keys == 0) return std::string(typed.substr(0, 1));
   std::string_view key = ImGui::GetKeyName(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_));
   key = key.substr(0, key.find("Arrow"));
-  return std::format("{}{}{}", (keys & kCtrl) != 0 ? "Ctrl+" : "", (keys & kShift) != 0 ? "Shift+" : "", key);
+  return std::format("{}{}{}", (keys & kCtrl) != 0 ? "Ctrl+" : "",
+                     (keys & kShift) != 0 ? "Shift+" : "", key);
 }
 
 std::span<const Command> commands() {

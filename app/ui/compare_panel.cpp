@@ -16,11 +16,18 @@ void draw_plot(const BenchReport& report) {
   sizes.reserve(report.heats.size());
   ticks.reserve(report.heats.size());
   for (const Heat& heat : report.heats) {
-    ticks.push_back(sizes.emplace_back(std::format("{}²{}", heat.size.width, heat.throttled ? " (throttled)" : "")).c_str());
+    ticks.push_back(sizes
+                        .emplace_back(std::format("{}²{}", heat.size.width,
+                                                  heat.throttled ? " (throttled)" : ""))
+                        .c_str());
   }
   const auto groups = static_cast<int>(sizes.size());
-  if (groups == 0 || !ImPlot::BeginPlot("##compare", {-1, -1}, ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText)) return;
-  ImPlot::SetupAxes(nullptr, "GB/s", ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoTickMarks, ImPlotAxisFlags_AutoFit);
+  if (groups == 0 ||
+      !ImPlot::BeginPlot("##compare", {-1, -1},
+                         ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText))
+    return;
+  ImPlot::SetupAxes(nullptr, "GB/s", ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoTickMarks,
+                    ImPlotAxisFlags_AutoFit);
   ImPlot::SetupAxisLimits(ImAxis_X1, -0.5, groups - 0.5, ImPlotCond_Always);
   ImPlot::SetupAxisTicks(ImAxis_X1, 0, std::max(1, groups - 1), groups, ticks.data());
   ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
@@ -29,12 +36,15 @@ void draw_plot(const BenchReport& report) {
   for (const BenchRow& row : report.rows) {
     // A wrong kernel gets no bar.
     if (!row.passed() || !row.time) continue;
-    const auto place = static_cast<double>(std::ranges::find(kernels, row.kernel) - kernels.begin());
+    const auto place =
+        static_cast<double>(std::ranges::find(kernels, row.kernel) - kernels.begin());
     const double x = static_cast<double>(row.heat) - 0.42 + (place + 0.5) * width;
     const double rate = gigabytes_per_second(report.heats[row.heat].size, row.time->median);
     ImPlot::PlotBars(literal(row.kernel).c_str(), &x, &rate, 1, 0.9 * width);
-    if (ImPlot::IsPlotHovered() && std::abs(ImPlot::GetPlotMousePos().x - x) < width / 2 && ImGui::BeginTooltip()) {
-      text(std::format("{}: {} GB/s, {:.2f} µs\n{}", row.kernel, rate_text(rate), row.time->median, row.standing()));
+    if (ImPlot::IsPlotHovered() && std::abs(ImPlot::GetPlotMousePos().x - x) < width / 2 &&
+        ImGui::BeginTooltip()) {
+      text(std::format("{}: {} GB/s, {:.2f} µs\n{}", row.kernel, rate_text(rate), row.time->median,
+                       row.standing()));
       ImGui::EndTooltip();
     }
   }
@@ -52,7 +62,9 @@ void draw_compare_panel(Session& session, Rect canvas) {
   if (!comparing.shown) return;
   const ImVec2 room = to_vec(canvas.size);
   ImGui::SetNextWindowPos(to_vec(canvas.origin) + room / 2, ImGuiCond_Appearing, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({std::min(scaled(860), room.x * 0.94F), std::min(scaled(500), room.y * 0.9F)}, ImGuiCond_Appearing);
+  ImGui::SetNextWindowSize(
+      {std::min(scaled(860), room.x * 0.94F), std::min(scaled(500), room.y * 0.9F)},
+      ImGuiCond_Appearing);
   begin_floating("Compare kernels", &comparing.shown, ImGuiWindowFlags_NoCollapse);
 
   const bool is_running = comparing.task.pending();
@@ -68,8 +80,11 @@ void draw_compare_panel(Session& session, Rect canvas) {
     ImGui::ProgressBar(comparing.progress);
   } else {
     const bool has_heats = comparing.report && !comparing.report->heats.empty();
-    text(has_heats ? std::format("{} timing on {}", name_of(kTimings, comparing.report->heats[0].timing), comparing.report->device.name)
-                   : "The measurement of --bench, on noise.", kMuted);
+    text(has_heats
+             ? std::format("{} timing on {}", name_of(kTimings, comparing.report->heats[0].timing),
+                           comparing.report->device.name)
+             : "The measurement of --bench, on noise.",
+         kMuted);
   }
   if (comparing.report) {
     for (const std::string& remark : comparing.report->remarks()) wrapped_text(remark, kCaution);

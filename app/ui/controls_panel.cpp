@@ -7,8 +7,9 @@
 namespace lumascope::ui {
 namespace {
 
-constexpr Size kSizes[] = {{6, 6},       {130, 130},   {512, 512},   {1001, 1001}, {1024, 1024}, {1920, 1080},
-                           {2048, 2048}, {3840, 2160}, {4096, 4096}, {8192, 8192}, {16384, 16384}};
+constexpr Size kSizes[] = {{6, 6},       {130, 130},   {512, 512},    {1001, 1001},
+                           {1024, 1024}, {1920, 1080}, {2048, 2048},  {3840, 2160},
+                           {4096, 4096}, {8192, 8192}, {16384, 16384}};
 
 void draw_kernel(Session& session) {
   std::vector<Named<std::string>> table;
@@ -24,8 +25,10 @@ void draw_kernel(Session& session) {
 void draw_weights(Session& session) {
   Weights& weights = session.criteria.weights;
   field("Weights");
-  choice("##weights", kWeightPresets, weights, name_of(kWeightPresets, weights).empty() ? "custom" : "");
-  if (session.runner.kernel_status() != nullptr) tooltip("A kernel file has its own; it is held to these.");
+  choice("##weights", kWeightPresets, weights,
+         name_of(kWeightPresets, weights).empty() ? "custom" : "");
+  if (session.runner.kernel_status() != nullptr)
+    tooltip("A kernel file has its own; it is held to these.");
 
   const float gap = ImGui::GetStyle().ItemSpacing.x;
   const float width = (ImGui::GetContentRegionAvail().x - 2 * gap) / 3;
@@ -49,10 +52,13 @@ void draw_weights(Session& session) {
 
 void draw_size(Session& session) {
   field("Size");
-  if (!ImGui::BeginCombo("##size", to_string(session.runner.source().size).c_str(), ImGuiComboFlags_HeightLargest)) return;
+  if (!ImGui::BeginCombo("##size", to_string(session.runner.source().size).c_str(),
+                         ImGuiComboFlags_HeightLargest))
+    return;
   std::string typed;
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::InputTextWithHint("##typed", "type WxH", &typed, ImGuiInputTextFlags_EnterReturnsTrue)) {
+  if (ImGui::InputTextWithHint("##typed", "type WxH", &typed,
+                               ImGuiInputTextFlags_EnterReturnsTrue)) {
     session.later([&session, typed] { session.show_pattern(session.pattern, parse_size(typed)); });
     ImGui::CloseCurrentPopup();
   }
@@ -66,16 +72,20 @@ void draw_size(Session& session) {
 
 void draw_file_list(Gallery& gallery) {
   const float rows = std::min(static_cast<float>(gallery.files().size()), 4.5F);
-  if (!ImGui::BeginListBox("##files", {-FLT_MIN, rows * ImGui::GetTextLineHeightWithSpacing() + scaled(4)})) return;
+  if (!ImGui::BeginListBox("##files",
+                           {-FLT_MIN, rows * ImGui::GetTextLineHeightWithSpacing() + scaled(4)}))
+    return;
   ImGuiStorage& memory = *ImGui::GetStateStorage();
   for (int i = 0; i < std::ssize(gallery.files()); ++i) {
     const bool selected = gallery.selected() == static_cast<std::size_t>(i);
     ImGui::PushID(i);
-    if (ImGui::Selectable(literal(gallery.files()[i].filename().native()).c_str(), selected)) gallery.select(i);
+    if (ImGui::Selectable(literal(gallery.files()[i].filename().native()).c_str(), selected))
+      gallery.select(i);
     tooltip(gallery.files()[i].native());
     ImGui::PopID();
     // Follow the keys, but leave the wheel alone.
-    if (selected && std::exchange(*memory.GetIntRef(ImGui::GetID("followed"), -1), i) != i) ImGui::SetScrollHereY();
+    if (selected && std::exchange(*memory.GetIntRef(ImGui::GetID("followed"), -1), i) != i)
+      ImGui::SetScrollHereY();
   }
   ImGui::EndListBox();
 }

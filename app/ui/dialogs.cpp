@@ -13,7 +13,10 @@ namespace {
 
 bool draw_help() {
   big_text(std::format("Lumascope {}", kVersion), 24);
-  text("Wheel: zoom about the cursor.  Drag: pan.  Drop an image, a folder or a kernel file to open it.", kMuted);
+  text(
+      "Wheel: zoom about the cursor.  Drag: pan.  Drop an image, a folder or a kernel file to open "
+      "it.",
+      kMuted);
   if (ImGui::BeginTable("keys", 3, ImGuiTableFlags_SizingFixedSame)) {
     for (const std::string_view menu : kMenus) {
       // The short menus share a column with the one before.
@@ -31,8 +34,8 @@ bool draw_help() {
     }
     ImGui::EndTable();
   }
-  return !ImGui::IsWindowAppearing() &&
-         (ImGui::GetIO().InputQueueCharacters.contains('?') || ImGui::IsMouseClicked(ImGuiMouseButton_Left));
+  return !ImGui::IsWindowAppearing() && (ImGui::GetIO().InputQueueCharacters.contains('?') ||
+                                         ImGui::IsMouseClicked(ImGuiMouseButton_Left));
 }
 
 /// Two numbers, with any punctuation: "12 7", "12,7", "(12, 7)".
@@ -53,7 +56,8 @@ bool draw_go_to(Session& session) {
   text(std::format("Go to a pixel, from 0, 0 to {}, {}", size.width - 1, size.height - 1));
   if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(scaled(320));
-  const bool entered = ImGui::InputTextWithHint("##place", "x, y", &session.typed, ImGuiInputTextFlags_EnterReturnsTrue);
+  const bool entered = ImGui::InputTextWithHint("##place", "x, y", &session.typed,
+                                                ImGuiInputTextFlags_EnterReturnsTrue);
   const std::optional<Point> pixel = parse_point(session.typed);
   if (!pixel) return false;
   const bool inside = Rect{{}, size}.contains(*pixel);
@@ -72,7 +76,8 @@ void draw_dialogs(Session& session) {
   }
   ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize / 2, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(8));
-  const bool is_open = ImGui::BeginPopupModal("dialog", nullptr,
+  const bool is_open = ImGui::BeginPopupModal(
+      "dialog", nullptr,
       ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
   ImGui::PopStyleVar();
   if (!is_open) return;

@@ -16,10 +16,12 @@ void enter(Browser& browser, const fs::path& folder) {
   std::error_code error;
   browser.folder = weakly_canonical(folder, error);
   browser.entries = {"../"};
-  for (fs::directory_iterator entry(browser.folder, error), end; entry != end; entry.increment(error)) {
+  for (fs::directory_iterator entry(browser.folder, error), end; entry != end;
+       entry.increment(error)) {
     std::error_code ignored;
     const std::string name = entry->path().filename();
-    if (!name.starts_with('.')) browser.entries.push_back(entry->is_directory(ignored) ? name + "/" : name);
+    if (!name.starts_with('.'))
+      browser.entries.push_back(entry->is_directory(ignored) ? name + "/" : name);
   }
   std::ranges::sort(browser.entries.begin() + 1, browser.entries.end(), {},
                     [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
@@ -33,8 +35,9 @@ bool draw_entries(Browser& browser, std::string& typed, float width) {
   bool chosen = false;
   std::optional<fs::path> next;
   for (const std::string& name : browser.entries) {
-    if (!ImGui::Selectable(literal(name).c_str(), name == typed,
-                           ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups)) {
+    if (!ImGui::Selectable(
+            literal(name).c_str(), name == typed,
+            ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups)) {
       continue;
     }
     if (name.ends_with('/')) {
@@ -51,7 +54,8 @@ bool draw_entries(Browser& browser, std::string& typed, float width) {
 
 fs::path resolve(const Browser& browser, const std::string& typed) {
   const char* home = std::getenv("HOME");
-  return typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2) : browser.folder / typed;
+  return typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2)
+                                                    : browser.folder / typed;
 }
 
 }  // namespace
@@ -62,20 +66,26 @@ bool draw_file_dialog(Session& session) {
   const bool saves_result = session.dialog == Dialog::save_result;
   if (ImGui::IsWindowAppearing()) {
     enter(browser, browser.folder);
-    if (!opens) session.typed = saves_result ? fs::path(session.source_name).stem().string() + "-gray.png" : "lumascope.png";
+    if (!opens)
+      session.typed = saves_result ? fs::path(session.source_name).stem().string() + "-gray.png"
+                                   : "lumascope.png";
   }
 
   const float width = std::min(scaled(560), ImGui::GetIO().DisplaySize.x * 0.85F);
-  big_text(opens ? "Open an image, a folder or a kernel file"
-                 : saves_result ? "Save the result as .png, .jpg, .npy, .pfm or .exr" : "Save a screenshot", 20);
+  big_text(opens          ? "Open an image, a folder or a kernel file"
+           : saves_result ? "Save the result as .png, .jpg, .npy, .pfm or .exr"
+                          : "Save a screenshot",
+           20);
   ImGui::PushTextWrapPos(width);
   text(browser.folder.string() + (browser.problem.empty() ? "" : ": " + browser.problem), kMuted);
   ImGui::PopTextWrapPos();
   bool accepted = draw_entries(browser, session.typed, width);
-  if (ImGui::IsWindowAppearing() || std::exchange(browser.wants_focus, false)) ImGui::SetKeyboardFocusHere();
+  if (ImGui::IsWindowAppearing() || std::exchange(browser.wants_focus, false))
+    ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(width);
-  accepted |= ImGui::InputTextWithHint("##name", "name or path", &session.typed,
-                                       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  accepted |= ImGui::InputTextWithHint(
+      "##name", "name or path", &session.typed,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
 
   std::error_code ignored;
   const fs::path path = resolve(browser, session.typed);
@@ -90,7 +100,10 @@ bool draw_file_dialog(Session& session) {
   const bool replaces = !opens && !is_folder && exists(path, ignored);
   accepted &= !replaces;
   ImGui::BeginDisabled(!opens && is_folder);
-  accepted |= ImGui::Button(opens ? (is_folder ? "Open folder" : "Open") : replaces ? "Replace" : "Save", {scaled(110), 0});
+  accepted |= ImGui::Button(opens      ? (is_folder ? "Open folder" : "Open")
+                            : replaces ? "Replace"
+                                       : "Save",
+                            {scaled(110), 0});
   ImGui::EndDisabled();
   ImGui::SameLine();
   if (ImGui::Button("Cancel", {scaled(110), 0})) return true;

@@ -9,10 +9,14 @@ namespace {
 void draw_bars(const Inspection& inspection, Range range) {
   // It takes what room is left, so that the panel fits a small window and fills a large one.
   const float facts = 2 * ImGui::GetTextLineHeightWithSpacing();
-  const float height = std::clamp(ImGui::GetContentRegionAvail().y - facts, scaled(40), scaled(200));
-  if (!ImPlot::BeginPlot("##histogram", {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+  const float height =
+      std::clamp(ImGui::GetContentRegionAvail().y - facts, scaled(40), scaled(200));
+  if (!ImPlot::BeginPlot("##histogram", {-1, height},
+                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
+    return;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
-  ImPlot::SetupAxesLimits(-0.5, kHistogramBins - 0.5, 0, 1.05 * std::max(1U, std::ranges::max(inspection.histogram)),
+  ImPlot::SetupAxesLimits(-0.5, kHistogramBins - 0.5, 0,
+                          1.05 * std::max(1U, std::ranges::max(inspection.histogram)),
                           ImPlotCond_Always);
   ImPlot::SetNextFillStyle(ImColor(colour(0x77839A)));
   ImPlot::SetNextLineStyle({}, 0);
@@ -25,15 +29,20 @@ void draw_bars(const Inspection& inspection, Range range) {
 
 void draw_histogram_panel(const Session& session) {
   const FrameReport& report = session.runner.report();
-  const Inspection inspection = session.runner.audit() ? report.inspection.value_or(Inspection{}) : Inspection{};
+  const Inspection inspection =
+      session.runner.audit() ? report.inspection.value_or(Inspection{}) : Inspection{};
   const ValueSummary& values = inspection.values;
   draw_bars(inspection, report.scrutiny.histogram_range);
   const bool is_modest = std::max(-values.min, values.max) < 100;
   const auto number = [&](double value) {
     return is_modest ? std::format("{:.3f}", value) : std::format("{:.0e}", value);
   };
-  fact("Min · mean · max", values.finite == 0 ? "–" : std::format("{} · {} · {}", number(values.min), number(values.mean()), number(values.max)));
-  tooltip(std::format("min {:.9g}\nmean {:.9g}\nmax {:.9g}", values.min, values.mean(), values.max));
+  fact("Min · mean · max", values.finite == 0
+                               ? "–"
+                               : std::format("{} · {} · {}", number(values.min),
+                                             number(values.mean()), number(values.max)));
+  tooltip(
+      std::format("min {:.9g}\nmean {:.9g}\nmax {:.9g}", values.min, values.mean(), values.max));
   fact("NaN · Inf", std::format("{} · {}", grouped(values.nans), grouped(values.infs)),
        values.nans + values.infs > 0 ? kCaution : kText);
 }

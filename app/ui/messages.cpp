@@ -16,28 +16,34 @@ void draw_messages(Session& session, Rect canvas) {
   const LiveKernel::Status* live = session.runner.kernel_status();
   const LiveKernel::Status status = live == nullptr ? LiveKernel::Status{} : *live;
   const std::optional<float> loading = session.gallery.progress();
-  if (session.notices.all().empty() && status.build_error.empty() && status.fault.empty() && !loading) return;
+  if (session.notices.all().empty() && status.build_error.empty() && status.fault.empty() &&
+      !loading)
+    return;
 
   const ImVec2 room = to_vec(canvas.size);
   const float width = std::max(1.0F, std::min(scaled(760), room.x - scaled(32)));
-  ImGui::SetNextWindowPos(to_vec(canvas.origin) + ImVec2(room.x / 2, room.y - scaled(16)), ImGuiCond_Always, {0.5F, 1});
+  ImGui::SetNextWindowPos(to_vec(canvas.origin) + ImVec2(room.x / 2, room.y - scaled(16)),
+                          ImGuiCond_Always, {0.5F, 1});
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room.y * 0.55F});
   begin_floating("messages", nullptr,
-                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
-                     ImGuiWindowFlags_NoFocusOnAppearing);
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
+                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   if (!status.fault.empty()) draw_message("The kernel has stopped", kBad, status.fault);
   if (!status.build_error.empty()) {
-    draw_message(status.can_run() ? "The build failed; the last good one is still running" : "The build failed", kBad,
-                 status.build_error);
+    draw_message(status.can_run() ? "The build failed; the last good one is still running"
+                                  : "The build failed",
+                 kBad, status.build_error);
   }
   for (const Notices::Notice& notice : session.notices.all()) {
     draw_message(notice.is_error ? "Error (Esc dismisses)" : nullptr, kBad, notice.text);
   }
   if (const auto selected = session.gallery.selected(); loading && selected) {
-    draw_message(nullptr, kText, "Loading " + session.gallery.files()[*selected].filename().string());
+    draw_message(nullptr, kText,
+                 "Loading " + session.gallery.files()[*selected].filename().string());
     ImGui::ProgressBar(*loading, {-1, scaled(6)}, "");
   }
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.notices.dismiss();
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+    session.notices.dismiss();
   ImGui::End();
 }
 

@@ -21,7 +21,9 @@ class Notices {
   void inform(const std::string& text) { add(text, false); }
   void complain(const std::string& text) { add(text, true); }
   void dismiss() { notices_.clear(); }
-  void dismiss_errors() { std::erase_if(notices_, [](const Notice& n) { return n.is_error; }); }
+  void dismiss_errors() {
+    std::erase_if(notices_, [](const Notice& n) { return n.is_error; });
+  }
 
   /// Drops old information. True if the list has changed since the last call.
   bool poll() {

@@ -120,10 +120,13 @@ void Session::start_comparison() {
     }
   }
   comparing.progress = 0;
-  comparing.task = Task<BenchReport>([this, plan, device = route.device](const std::stop_token& stop) {
-    const auto report = [&](double share, std::string_view) { comparing.progress = static_cast<float>(share); };
-    return run_benchmark(*open_backend(device), plan, report, stop);
-  });
+  comparing.task =
+      Task<BenchReport>([this, plan, device = route.device](const std::stop_token& stop) {
+        const auto report = [&](double share, std::string_view) {
+          comparing.progress = static_cast<float>(share);
+        };
+        return run_benchmark(*open_backend(device), plan, report, stop);
+      });
 }
 
 bool Session::poll() {

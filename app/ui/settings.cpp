@@ -21,7 +21,8 @@ Settings load_settings(const std::filesystem::path& file) {
     const auto named = [&](const char* key, const auto& table, auto fallback) {
       return parse_name(table, json.value(key, std::string(name_of(table, fallback))), key);
     };
-    s.window = checked_size(json.value("width", s.window.width), json.value("height", s.window.height));
+    s.window =
+        checked_size(json.value("width", s.window.width), json.value("height", s.window.height));
     s.maximised = json.value("maximised", s.maximised);
     s.vsync = json.value("vsync", s.vsync);
     s.panels = json.value("panels", s.panels);

@@ -7,8 +7,10 @@ namespace lumascope::ui {
 namespace {
 
 void draw_history(const std::vector<double>& rates, double typical, double peak) {
-  const float height = std::clamp(ImGui::GetWindowHeight() * 0.3F - scaled(140), scaled(44), scaled(150));
-  if (!ImPlot::BeginPlot("##speed", {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs)) return;
+  const float height =
+      std::clamp(ImGui::GetWindowHeight() * 0.3F - scaled(140), scaled(44), scaled(150));
+  if (!ImPlot::BeginPlot("##speed", {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
+    return;
   const double top = std::max({typical * 1.3, peak * 1.12, 1e-3});
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
   ImPlot::SetupAxesLimits(0, Runner::kHistoryFrames - 1, 0, top, ImPlotCond_Always);
@@ -37,12 +39,14 @@ void draw_speed_panel(const Session& session) {
   if (microseconds && peak > 0) remark = std::format("{:.0f}% of peak", 100 * rate / peak);
   if (session.route.device.backend == BackendKind::cpu) remark = "on the CPU";
   remark_beside(remark, 38, peak > 0 ? kAccent : kCaution);
-  tooltip(peak > 0 ? std::format("The memory's peak, the line in the plot, is {} GB/s.", rate_text(peak))
-                   : "No GPU is doing this work.");
+  tooltip(peak > 0
+              ? std::format("The memory's peak, the line in the plot, is {} GB/s.", rate_text(peak))
+              : "No GPU is doing this work.");
 
   std::vector<double> rates;
   if (microseconds) {
-    for (const double time : runner.kernel_times) rates.push_back(gigabytes_per_second(runner.source().size, time));
+    for (const double time : runner.kernel_times)
+      rates.push_back(gigabytes_per_second(runner.source().size, time));
   }
   draw_history(rates, rate, peak);
   fact(runner.is_cache_warm() ? "Kernel time, cache-warm" : "Kernel time",

@@ -12,16 +12,19 @@ std::string describe_hovered(const Session& session) {
   const Point pixel = probe.area.contains(*session.hovered) ? *session.hovered : probe.area.origin;
   const Point within{pixel.x - probe.area.origin.x, pixel.y - probe.area.origin.y};
   const float* rgb = probe.rgb.at(within);
-  std::string words = std::format("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y, rgb[0], rgb[1], rgb[2]);
+  std::string words = std::format("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y,
+                                  rgb[0], rgb[1], rgb[2]);
   if (!session.runner.audit()) return words;
 
   const float gray = *probe.gray.at(within);
   const Criteria& criteria = session.runner.report().scrutiny.criteria;
   const PixelError error = judge(rgb, gray, criteria);
   const double reference = reference_gray(rgb, criteria.weights);
-  if (error.outcome == Outcome::unwritten) return words + std::format("  →  unwritten   ref {:.12g}", reference);
-  return words + std::format("  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", gray, reference,
-                             error.absolute, error.ulps, error.outcome == Outcome::right ? "" : "  WRONG");
+  if (error.outcome == Outcome::unwritten)
+    return words + std::format("  →  unwritten   ref {:.12g}", reference);
+  return words + std::format("  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", gray,
+                             reference, error.absolute, error.ulps,
+                             error.outcome == Outcome::right ? "" : "  WRONG");
 }
 
 }  // namespace
@@ -31,20 +34,27 @@ void draw_status_bar(const Session& session, Rect area) {
   begin_region("status", area, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   const Route& route = session.route;
-  const std::string rate = session.is_playing() ? std::format("{:.0f} fps", session.frames_per_second) : "paused";
-  const std::string figures = std::format("{}   {:.0f}%   {}", to_string(session.runner.source().size),
-                                          100 * session.camera.zoom(), rate);
+  const std::string rate =
+      session.is_playing() ? std::format("{:.0f} fps", session.frames_per_second) : "paused";
+  const std::string figures =
+      std::format("{}   {:.0f}%   {}", to_string(session.runner.source().size),
+                  100 * session.camera.zoom(), rate);
 
   // The middle gives way to the right end, and the route to a readout that needs its room.
   const std::string hovered = describe_hovered(session);
   const float gap = scaled(24);
-  const float room = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(figures.c_str()).x - gap;
+  const float room =
+      ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(figures.c_str()).x - gap;
   const ImVec2 start = ImGui::GetCursorScreenPos();
   ImGui::PushClipRect(start, start + ImVec2(room, scaled(28)), true);
-  if (hovered.empty() || ImGui::CalcTextSize(to_string(route).c_str()).x + gap + ImGui::CalcTextSize(hovered.c_str()).x < room) {
+  if (hovered.empty() || ImGui::CalcTextSize(to_string(route).c_str()).x + gap +
+                                 ImGui::CalcTextSize(hovered.c_str()).x <
+                             room) {
     text(to_string(route), route.why_not_better.empty() ? kAccent : kCaution);
     tooltip(std::format("Drawn by {}. {}", route.adapter.name,
-                        route.why_not_better.empty() ? "No pixel is copied." : "Not zero-copy: " + route.why_not_better + "."));
+                        route.why_not_better.empty()
+                            ? "No pixel is copied."
+                            : "Not zero-copy: " + route.why_not_better + "."));
     ImGui::SameLine(0, gap);
   }
   text(hovered.empty() ? route.why_not_better : hovered, hovered.empty() ? kMuted : kText);

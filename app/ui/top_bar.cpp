@@ -10,7 +10,8 @@ void draw_menus(Session& session) {
     if (!ImGui::BeginMenu(std::string(menu).c_str())) continue;
     for (const Command& command : commands()) {
       const bool is_on = command.is_on != nullptr && command.is_on(session);
-      if (command.menu == menu && ImGui::MenuItem(command.label, command.shortcut().c_str(), is_on)) {
+      if (command.menu == menu &&
+          ImGui::MenuItem(command.label, command.shortcut().c_str(), is_on)) {
         command.run(session);
       }
     }

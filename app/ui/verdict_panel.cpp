@@ -40,18 +40,21 @@ void draw_verdict_panel(const Session& session) {
 
   const std::optional<Audit> audit = session.runner.audit();
   if (!audit) {
-    for (const char* name : {"Wrong", "Unwritten", "Largest error", "Of the tolerance"}) fact(name, "–", kMuted);
+    for (const char* name : {"Wrong", "Unwritten", "Largest error", "Of the tolerance"})
+      fact(name, "–", kMuted);
     return;
   }
   const Verdict& verdict = audit->verdict;
   count("Wrong", verdict.wrong);
   count("Unwritten", verdict.unwritten);
   if (audit->overrun > 0) count("Written out of bounds", audit->overrun);
-  fact("Largest error", verdict.max_ulps < 1e5
-                            ? std::format("{:.1e} · {:.1f} ULP", verdict.max_absolute, verdict.max_ulps)
-                            : std::format("{:.1e} · {:.1e} ULP", verdict.max_absolute, verdict.max_ulps));
-  fact("Of the tolerance", verdict.max_share < 1e3 ? std::format("{:.2f}%", 100 * verdict.max_share)
-                                                   : std::format("{:.1e} times", verdict.max_share));
+  fact("Largest error",
+       verdict.max_ulps < 1e5
+           ? std::format("{:.1e} · {:.1f} ULP", verdict.max_absolute, verdict.max_ulps)
+           : std::format("{:.1e} · {:.1e} ULP", verdict.max_absolute, verdict.max_ulps));
+  fact("Of the tolerance", verdict.max_share < 1e3
+                               ? std::format("{:.2f}%", 100 * verdict.max_share)
+                               : std::format("{:.1e} times", verdict.max_share));
   for (const std::string& sentence : session.runner.diagnosis()) wrapped_text(sentence, kCaution);
   if (const LiveKernel::Status* status = session.runner.kernel_status()) {
     for (const std::string& caveat : status->caveats) wrapped_text(caveat, kMuted);

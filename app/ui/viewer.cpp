@@ -20,7 +20,8 @@ void Viewer::draw(std::optional<double> advance) {
   runner.begin_frame(advance, scrutiny, session_.probe);
 
   // while the host lays out the UI, with the last frame's figures, and records the drawing.
-  const std::vector<gfx::Pane> panes = with_ui_ ? draw_layout(session_) : bare_canvas(session_, {{}, *size});
+  const std::vector<gfx::Pane> panes =
+      with_ui_ ? draw_layout(session_) : bare_canvas(session_, {{}, *size});
   renderer_.record(runner.pictures(), panes);
 
   // Vulkan gets the frame only once the back end is known to have finished it.

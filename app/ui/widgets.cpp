@@ -41,8 +41,9 @@ void remark_beside(std::string_view words, float size, ImU32 tint) {
   ImGui::SameLine();
   ImGui::BeginGroup();
   const ImVec2 start = ImGui::GetCursorPos();
-  ImGui::SetCursorPos(start + ImVec2(std::max(0.0F, ImGui::GetContentRegionAvail().x - size_of(words).x),
-                                     std::round(kAscent * (scaled(size) - ImGui::GetFontSize()))));
+  ImGui::SetCursorPos(start +
+                      ImVec2(std::max(0.0F, ImGui::GetContentRegionAvail().x - size_of(words).x),
+                             std::round(kAscent * (scaled(size) - ImGui::GetFontSize()))));
   text(words, tint);
   ImGui::EndGroup();
 }

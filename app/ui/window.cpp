@@ -37,17 +37,23 @@ bool is_hidden(GLFWwindow* window) {
 
 void update_title(GLFWwindow* window, const Session& session) {
   const std::optional<Audit> audit = session.runner.audit();
-  const std::string title = std::format("{} · {}{} · Lumascope", session.source_name,
-      std::filesystem::path(session.runner.kernel()).filename().string(),
-      !audit ? "" : audit->passed() ? " · PASS" : " · FAIL");
+  const std::string title =
+      std::format("{} · {}{} · Lumascope", session.source_name,
+                  std::filesystem::path(session.runner.kernel()).filename().string(),
+                  !audit            ? ""
+                  : audit->passed() ? " · PASS"
+                                    : " · FAIL");
   if (title != glfwGetWindowTitle(window)) glfwSetWindowTitle(window, title.c_str());
 }
 
 void remember_size(GLFWwindow* window, Settings& settings) {
   settings.maximised = glfwGetWindowAttrib(window, GLFW_MAXIMIZED) != 0;
   if (settings.maximised || is_hidden(window)) return;
-  const auto unscaled = [&](int pixels) { return static_cast<int>(std::lround(pixels / monitor_scale(window))); };
-  settings.window = {unscaled(framebuffer_size(window).width), unscaled(framebuffer_size(window).height)};
+  const auto unscaled = [&](int pixels) {
+    return static_cast<int>(std::lround(pixels / monitor_scale(window)));
+  };
+  settings.window = {unscaled(framebuffer_size(window).width),
+                     unscaled(framebuffer_size(window).height)};
 }
 
 }  // namespace
@@ -62,8 +68,9 @@ Display::~Display() {
 
 std::vector<const char*> Display::extensions() {
   // Not GLFW's list, which is empty when the only driver is the toolchain's own lavapipe.
-  return {VK_KHR_SURFACE_EXTENSION_NAME,
-          glfwGetPlatform() == GLFW_PLATFORM_WAYLAND ? "VK_KHR_wayland_surface" : "VK_KHR_xcb_surface"};
+  return {VK_KHR_SURFACE_EXTENSION_NAME, glfwGetPlatform() == GLFW_PLATFORM_WAYLAND
+                                             ? "VK_KHR_wayland_surface"
+                                             : "VK_KHR_xcb_surface"};
 }
 
 void Window::WindowDeleter::operator()(GLFWwindow* window) const {
@@ -84,9 +91,11 @@ Window::Window(const gfx::Instance& instance, const Settings& settings) {
     size = {std::min(size.width, screen.width), std::min(size.height, screen.height)};
   }
   window_.reset(glfwCreateWindow(std::max(size.width, kSmallestWindow.width),
-                                 std::max(size.height, kSmallestWindow.height), "Lumascope", nullptr, nullptr));
+                                 std::max(size.height, kSmallestWindow.height), "Lumascope",
+                                 nullptr, nullptr));
   if (!window_) throw DeviceError("cannot open a window: {}", last_glfw_error());
-  glfwSetWindowSizeLimits(window_.get(), kSmallestWindow.width, kSmallestWindow.height, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(window_.get(), kSmallestWindow.width, kSmallestWindow.height,
+                          GLFW_DONT_CARE, GLFW_DONT_CARE);
 
   VkSurfaceKHR made = nullptr;
   if (glfwCreateWindowSurface(instance.handle(), window_.get(), nullptr, &made) != VK_SUCCESS) {
@@ -95,7 +104,8 @@ Window::Window(const gfx::Instance& instance, const Settings& settings) {
   surface_ = {made, {instance.handle()}};
 }
 
-Settings Window::run(Devices& devices, const SessionOptions& session_options, const WindowOptions& options) {
+Settings Window::run(Devices& devices, const SessionOptions& session_options,
+                     const WindowOptions& options) {
   GLFWwindow* window = window_.get();
   gfx::Swapchain swapchain(devices.gpu, surface());
   Viewer viewer(devices, swapchain, session_options);
@@ -106,7 +116,8 @@ Settings Window::run(Devices& devices, const SessionOptions& session_options, co
   int frames_owed = Viewer::kFramesToSettle;
   int frames_shown = 0;
   Stopwatch since_frame;
-  while (glfwWindowShouldClose(window) == 0 && !session.quit_wanted && frames_shown != options.frames) {
+  while (glfwWindowShouldClose(window) == 0 && !session.quit_wanted &&
+         frames_shown != options.frames) {
     throw_if_interrupted();
     // With nothing to show, sleep: only input, and a look at the watched files, wake the loop.
     const bool is_busy = frames_owed > 0 || session.is_playing() || session.runner.is_behind();
@@ -115,7 +126,8 @@ Settings Window::run(Devices& devices, const SessionOptions& session_options, co
     const bool has_news = session.poll();
     if (is_hidden(window) || !(is_busy || has_news || frames_owed > 0)) continue;
     // A comparison has news all the time, and must have the device to itself for most of it.
-    frames_owed = has_news && !session.comparing.task.pending() ? Viewer::kFramesToSettle : std::max(0, frames_owed - 1);
+    frames_owed = has_news && !session.comparing.task.pending() ? Viewer::kFramesToSettle
+                                                                : std::max(0, frames_owed - 1);
 
     Theme::set_scale(options.scale.value_or(monitor_scale(window)));
     swapchain.configure(framebuffer_size(window), session.settings.vsync);

@@ -19,7 +19,8 @@ void on_cursor(GLFWwindow* window, double x, double y) {
 
 }  // namespace
 
-WindowInput::WindowInput(GLFWwindow* window, Session& session) : window_(window), session_(session) {
+WindowInput::WindowInput(GLFWwindow* window, Session& session)
+    : window_(window), session_(session) {
   ImGui_ImplGlfw_InitForVulkan(window, true);
   glfwSetWindowUserPointer(window, this);
   glfwSetCursorPosCallback(window, on_cursor);

@@ -41,8 +41,14 @@ std::vector<std::string> compiler_command(const fs::path& file, const WorkerOpti
                                           const DeviceInfo& device) {
   std::vector<std::string> command;
   if (language_of(file) == KernelLanguage::cuda) {
-    command = {find_compiler("CUDACXX", "nvcc"), std::format("-arch=sm_{}", device.architecture),
-               "-Xcompiler=-fPIC", "-lineinfo", "-include", support_folder() / "prelude.cuh", "-x", "cu"};
+    command = {find_compiler("CUDACXX", "nvcc"),
+               std::format("-arch=sm_{}", device.architecture),
+               "-Xcompiler=-fPIC",
+               "-lineinfo",
+               "-include",
+               support_folder() / "prelude.cuh",
+               "-x",
+               "cu"};
   } else {
     command = {find_compiler("CXX", "c++"), "-march=native", "-std=c++20", "-fPIC", "-pthread"};
   }
@@ -78,7 +84,8 @@ std::string digest(const std::string& text) {
 
 std::string digest_of_contents(const std::vector<fs::path>& files) {
   std::string digests;
-  for (const fs::path& file : files) digests += change_time(file) == 0 ? "-" : digest(read_source(file));
+  for (const fs::path& file : files)
+    digests += change_time(file) == 0 ? "-" : digest(read_source(file));
   return digest(digests);
 }
 
@@ -122,9 +129,9 @@ fs::path compile(const fs::path& file, const WorkerOptions& options, const Devic
                  const std::stop_token& stop, std::vector<fs::path>& sources) {
   // The recipe names the list of headers that its last build read; their contents name the library.
   const std::vector<std::string> command = compiler_command(file, options, device);
-  const std::string recipe =
-      digest(std::format("{}\n{}\n{}\n{}", join(command, "\n"), change_time(command[0]), device.name,
-                         options.compiler_flags.empty() ? "" : fs::current_path().string()));
+  const std::string recipe = digest(
+      std::format("{}\n{}\n{}\n{}", join(command, "\n"), change_time(command[0]), device.name,
+                  options.compiler_flags.empty() ? "" : fs::current_path().string()));
   const fs::path cache = kernel_cache_folder();
   const fs::path dependencies = cache / (recipe + ".d");
   const auto library = [&] { return cache / (recipe + digest_of_contents(sources) + ".so"); };

@@ -57,7 +57,8 @@ void UserKernel::start_child() {
         std::vector<std::string>{options_.python, "-Bu", support / "python/run_submission.py",
                                  support / "libworker.so", ordinal, kernel_cache_folder()});
   } catch (const KernelError& error) {
-    throw KernelError("{}. A .py kernel needs Python with PyTorch: name it with --python", error.what());
+    throw KernelError("{}. A .py kernel needs Python with PyTorch: name it with --python",
+                      error.what());
   }
 }
 
@@ -77,7 +78,8 @@ void UserKernel::run(const Workspace& workspace, const Weights& /*weights*/) {
   request(Request::Action::run, workspace, {});
 }
 
-double UserKernel::time(const Workspace& workspace, const Trial& trial, const Weights& /*weights*/) {
+double UserKernel::time(const Workspace& workspace, const Trial& trial,
+                        const Weights& /*weights*/) {
   return request(Request::Action::time, workspace, trial);
 }
 
@@ -105,7 +107,9 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
   std::unique_ptr<worker::Process> child = std::move(child_);
   child->send(std::as_bytes(std::span(&request, 1)));
   Reply reply;
-  const auto received = [&] { return child->receive(std::as_writable_bytes(std::span(&reply, 1))); };
+  const auto received = [&] {
+    return child->receive(std::as_writable_bytes(std::span(&reply, 1)));
+  };
   const Stopwatch waiting;
   for (Stopwatch running; !received();) {
     throw_if_stopped(stop_);
@@ -119,11 +123,13 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
       running = {};
     }
     if (running.seconds() > timeout_seconds) {
-      throw KernelHang("{} hung: it was stopped after {:g} s (see --timeout)", name(), timeout_seconds);
+      throw KernelHang("{} hung: it was stopped after {:g} s (see --timeout)", name(),
+                       timeout_seconds);
     }
   }
   const bool failed = reply.error[0] != '\0';
-  if (!failed || (!reply.fatal && request.action != Request::Action::load)) child_ = std::move(child);
+  if (!failed || (!reply.fatal && request.action != Request::Action::load))
+    child_ = std::move(child);
   if (failed) throw KernelError("{}: {}", name(), reply.error.data());
   return reply;
 }
@@ -131,10 +137,12 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
 std::vector<std::string> UserKernel::caveats() const {
   std::vector<std::string> caveats;
   if (returned_own_tensor_) {
-    caveats.push_back(name() + " returns a tensor of its own, so overruns and unwritten pixels cannot be seen.");
+    caveats.push_back(
+        name() + " returns a tensor of its own, so overruns and unwritten pixels cannot be seen.");
   }
   if (launch_blocks_) {
-    caveats.push_back(name() + " waits for the GPU itself, so its times include a round trip to the host.");
+    caveats.push_back(name() +
+                      " waits for the GPU itself, so its times include a round trip to the host.");
   }
   return caveats;
 }

@@ -23,7 +23,8 @@ __global__ void to_gray(const float* __restrict__ rgb, float* __restrict__ gray,
     return;
   }
   // Up to three pixels are left over.
-  for (size_t i = first; i < pixels; ++i) gray[i] = weigh(rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]);
+  for (size_t i = first; i < pixels; ++i)
+    gray[i] = weigh(rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]);
 }
 
 // Both pointers are dense device memory, aligned to 256 bytes. Launch on any stream, and return

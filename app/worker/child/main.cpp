@@ -24,7 +24,9 @@ void load(const char* file) {
   solve = reinterpret_cast<decltype(solve)>(dlsym(library, "solve"));
   launch_error = reinterpret_cast<decltype(launch_error)>(dlsym(library, "lumascope_launch_error"));
   if (solve == nullptr) {
-    lumascope_fail("it must export extern \"C\" void solve(const float* rgb, float* gray, int width, int height)");
+    lumascope_fail(
+        "it must export extern \"C\" void solve(const float* rgb, float* gray, int width, int "
+        "height)");
   }
 }
 
