@@ -1,5 +1,7 @@
 #include "cuda/generate.hpp"
 
+#include "core/pattern_pixels.hpp"
+
 namespace lumascope::cuda {
 namespace {
 

@@ -6,7 +6,9 @@
 
 #include "palette.h"
 
-layout(local_size_x = 16, local_size_y = 8) in;
+// A workgroup draws a run of pixels in one row.
+const int kThreads = 128;
+layout(local_size_x = kThreads) in;
 
 #ifdef LAYERED_SOURCE
 layout(binding = 0) uniform sampler2DArray source;
@@ -17,7 +19,7 @@ layout(binding = 1) uniform sampler2D result;
 layout(binding = 2) uniform usampler2D marks;
 layout(binding = 3, rgba8) uniform writeonly image2D frame;
 
-// gfx::Pane in canvas_pass.hpp.
+// gfx::Pane in canvas_pass.hpp, and one more.
 layout(push_constant) uniform Pane {
   ivec2 origin;
   ivec2 size;
@@ -29,6 +31,7 @@ layout(push_constant) uniform Pane {
   float offset;
   int tone;
   int channel;
+  int pixels_per_group;
 }
 pane;
 
@@ -82,66 +85,97 @@ vec3 toned(vec3 level) {
              greaterThan(level, vec3(0.0031308)));
 }
 
-// The texels from `first` to `last`, under a trapezoid around `centre` whose sides are `slope` wide.
-// A value that is not finite takes the whole pixel, so that a single one shows at any zoom.
-vec3 filtered(ivec2 first, ivec2 last, vec2 centre, float reach, float slope) {
-  vec4 sum = vec4(0);
-  uint mark = 0;
-  for (int y = first.y; y <= last.y; ++y) {
-    float row_weight = clamp((reach - abs(y + 0.5 - centre.y)) / slope, 1e-4, 1);
-    for (int x = first.x; x <= last.x; ++x) {
-      vec3 value = value_at(pane.first_texel + ivec2(x, y));
-      uvec3 bits = floatBitsToUint(value) & 0x7FFFFFFFu;
-      uint largest = max(bits.r, max(bits.g, bits.b));
-      if (largest >= 0x7F800000u) {
-        mark = max(mark, largest == kPoisonBits  ? kMarkUnwritten
-                         : largest > 0x7F800000u ? kMarkNan
-                                                 : kMarkInf);
-      }
-      float weight = row_weight * clamp((reach - abs(x + 0.5 - centre.x)) / slope, 1e-4, 1);
-      sum += weight * vec4(clamp(value * pane.gain + pane.offset, 0, 1), 1);
-    }
+// Weighted levels with their total weight, and the worst mark among the texels.
+struct Sum {
+  vec4 level;
+  uint mark;
+};
+
+// A value that is not finite gets a mark, which takes the whole pixel: one shows at any zoom.
+void add_texel(inout Sum sum, ivec2 texel, float weight) {
+  if (pane.content == kError) {
+    sum.mark = max(sum.mark, texelFetch(marks, texel, 0).r);
+    return;
   }
-  return mark != 0 ? colour_of_mark(mark) : toned(sum.rgb / sum.a);
+  vec3 value = value_at(texel);
+  uvec3 bits = floatBitsToUint(value) & 0x7FFFFFFFu;
+  uint largest = max(bits.r, max(bits.g, bits.b));
+  uint mark = largest == kPoisonBits ? kMarkUnwritten : largest > 0x7F800000u ? kMarkNan : kMarkInf;
+  sum.mark = max(sum.mark, largest >= 0x7F800000u ? mark : 0);
+  sum.level += weight * vec4(clamp(value * pane.gain + pane.offset, 0, 1), 1);
 }
 
-vec3 worst_mark(ivec2 first, ivec2 last) {
-  uint mark = 0;
-  for (int y = first.y; y <= last.y; ++y) {
-    for (int x = first.x; x <= last.x; ++x) {
-      mark = max(mark, texelFetch(marks, pane.first_texel + ivec2(x, y), 0).r);
+// Places are relative to first_texel, since a float cannot hold one far out at high zoom.
+vec2 centre_of(ivec2 pixel) {
+  return pane.first_fraction + (pixel + 0.5) * pane.texels_per_pixel;
+}
+
+// The filter is a tent two pixels wide. A plain box would turn fine patterns into false rings.
+float weight_of(int texel, float centre) {
+  return max(1 - abs(texel + 0.5 - centre) / pane.texels_per_pixel, 1e-4);
+}
+
+ivec2 first_under(ivec2 pixel) {
+  return max(ivec2(floor(centre_of(pixel) - pane.texels_per_pixel + 0.5)), -pane.first_texel);
+}
+
+ivec2 last_under(ivec2 pixel) {
+  return min(ivec2(ceil(centre_of(pixel) + pane.texels_per_pixel - 0.5)),
+             textureSize(result, 0) - pane.first_texel) - 1;
+}
+
+shared Sum columns[kThreads];
+
+// Threads first sum one column of texels each, so that neighbours read neighbouring memory, and
+// then each sums the columns under its own pixel.
+Sum reduced(ivec2 run, ivec2 pixel) {
+  int thread = int(gl_LocalInvocationID.x);
+  ivec2 first = first_under(run);
+  ivec2 last = last_under(run + ivec2(pane.pixels_per_group - 1, 0));
+  vec2 centre = centre_of(pixel);
+  Sum sum = Sum(vec4(0), 0);
+  if (first.y > last.y) return sum;
+
+  for (int start = first.x; start <= last.x; start += kThreads) {
+    Sum column = Sum(vec4(0), 0);
+    int x = pane.first_texel.x + min(start + thread, last.x);
+    // Four rows at a time, to have four loads in flight.
+    for (int y = first.y; y <= last.y; y += 4) {
+      for (int i = 0; i < 4; ++i) {
+        add_texel(column, ivec2(x, pane.first_texel.y + min(y + i, last.y)),
+                  y + i <= last.y ? weight_of(y + i, centre.y) : 0);
+      }
+    }
+    barrier();
+    columns[thread] = column;
+    barrier();
+    int end = thread < pane.pixels_per_group ? min(last_under(pixel).x, start + kThreads - 1) : start - 1;
+    for (int at = max(first_under(pixel).x, start); at <= end; ++at) {
+      sum.level += weight_of(at, centre.x) * columns[at - start].level;
+      sum.mark = max(sum.mark, columns[at - start].mark);
     }
   }
-  return colour_of_mark(mark);
+  return sum;
 }
 
 void main() {
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  if (any(greaterThanEqual(pixel, pane.size))) return;
-
-  // Positions are relative to first_texel, since a float cannot place a pixel at high zoom far out.
-  float step = pane.texels_per_pixel;
-  vec2 centre = pane.first_fraction + (pixel + 0.5) * step;
-  float slope = max(1, step / 2);
-  float reach = (step + slope) / 2;
-  ivec2 first = ivec2(floor(centre));
-  ivec2 last = first;
-  if (step > 1) {
-    first = ivec2(floor(centre - reach + 0.5));
-    last = ivec2(ceil(centre + reach - 0.5)) - 1;
-  }
+  ivec2 run = ivec2(gl_WorkGroupID.xy) * ivec2(pane.pixels_per_group, 1);
+  ivec2 pixel = run + ivec2(gl_LocalInvocationID.x, 0);
+  bool is_reduced = pane.texels_per_pixel > 1;
+  Sum sum = Sum(vec4(0), 0);
+  if (is_reduced) sum = reduced(run, pixel);
 
   // When reduced, a pixel that holds any part of the image shows it, or an edge could hide a fault.
-  ivec2 low = -pane.first_texel;
-  ivec2 high = low + textureSize(result, 0) - 1;
-  float overlap = step > 1 ? step / 2 - 0.01 : 0;
-  vec3 colour = colour_of(kBackgroundColour);
-  if (all(greaterThanEqual(centre + overlap, vec2(low))) &&
-      all(lessThan(centre - overlap, vec2(high + 1)))) {
-    first = clamp(first, low, high);
-    last = clamp(last, low, high);
-    colour = pane.content == kError ? worst_mark(first, last)
-                                    : filtered(first, last, centre, reach, slope);
+  vec2 centre = centre_of(pixel);
+  float overlap = is_reduced ? pane.texels_per_pixel / 2 - 0.01 : 0;
+  if (gl_LocalInvocationID.x >= pane.pixels_per_group || pixel.x >= pane.size.x ||
+      any(lessThan(centre + overlap, vec2(-pane.first_texel))) ||
+      any(greaterThanEqual(centre - overlap, vec2(textureSize(result, 0) - pane.first_texel)))) {
+    return;
   }
+
+  if (!is_reduced) add_texel(sum, pane.first_texel + ivec2(floor(centre)), 1);
+  vec3 colour = pane.content == kError || sum.mark != 0 ? colour_of_mark(sum.mark)
+                                                        : toned(sum.level.rgb / sum.level.a);
   imageStore(frame, pane.origin + pixel, vec4(colour, 1));
 }

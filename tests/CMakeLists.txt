@@ -1,4 +1,52 @@
 find_package(GTest REQUIRED)
+find_package(Python3 3.10 REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(io)
+
+add_executable(lumascope_tests
+  backend/kernel_property_test.cpp backend/verifier_test.cpp
+  gpu/interop_test.cpp gpu/library_test.cpp
+  screenshots/canvas_test.cpp screenshots/golden.cpp screenshots/ui_test.cpp
+  soak/soak_test.cpp
+  support/devices.cpp support/main.cpp support/stage.cpp
+  unit/camera_test.cpp unit/diagnosis_test.cpp unit/judge_test.cpp unit/parsing_test.cpp
+  unit/route_test.cpp unit/statistics_test.cpp)
+target_include_directories(lumascope_tests PRIVATE .)
+target_link_libraries(lumascope_tests PRIVATE lumascope_ui GTest::gtest)
+
+# The toolchain's loader does not find the toolchain's own layers and lavapipe.
+find_path(VULKAN_LAYERS VkLayer_khronos_validation.json REQUIRED
+  PATH_SUFFIXES share/vulkan/explicit_layer.d)
+find_file(LAVAPIPE lvp_icd.x86_64.json REQUIRED PATH_SUFFIXES share/vulkan/icd.d)
+cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH toolchain)
+
+# Writes the script that every test runs under. GPU tests keep the machine's Vulkan drivers.
+foreach(kind cpu gpu)
+  set(drivers "")
+  if(kind STREQUAL cpu)
+    set(drivers "export VK_DRIVER_FILES='${LAVAPIPE}' PATH='${toolchain}':\"$PATH\"")
+  endif()
+  configure_file(support/environment.sh.in on-${kind} @ONLY USE_SOURCE_PERMISSIONS)
+endforeach()
+
+foreach(kind cpu gpu)
+  set(filter "-*/gpu")
+  if(kind STREQUAL gpu)
+    set(filter "*/gpu")
+  endif()
+  set_target_properties(lumascope_tests PROPERTIES TEST_LAUNCHER ${CMAKE_CURRENT_BINARY_DIR}/on-${kind})
+  gtest_discover_tests(lumascope_tests TEST_FILTER ${filter} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES LABELS ${kind})
+endforeach()
+
+function(add_program_test module kind)
+  add_test(NAME cli.${module} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/on-${kind}
+    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.py test_${module})
+  set_tests_properties(cli.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500)
+endfunction()
+
+foreach(module usage bench kernels window shipping)
+  add_program_test(${module} cpu)
+endforeach()
+add_program_test(gpu gpu)

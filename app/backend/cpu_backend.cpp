@@ -13,6 +13,7 @@
 #include "backend/simd.hpp"
 #include "core/fingerprint.hpp"
 #include "core/parallel.hpp"
+#include "core/pattern_pixels.hpp"
 
 namespace lumascope {
 namespace {

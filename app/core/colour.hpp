@@ -1,6 +1,6 @@
 #pragma once
 
-// A little shading language for the generated patterns. It has no branches and calls no library,
+// A little shading language for the generated patterns. It calls no library,
 // so that it vectorises on the CPU and gives the same picture there as on the GPU.
 
 #include <cmath>
@@ -29,6 +29,16 @@ LUMASCOPE_PIXEL_CODE float saturate(float x) {
 #else
   const float positive = x > 0 ? x : 0;
   return positive < 1 ? positive : 1;
+#endif
+}
+
+/// Guards work that changes nothing when `idle`. A GPU gains by skipping it; on a CPU the branch
+/// would stop the loop from being vectorised.
+LUMASCOPE_PIXEL_CODE bool can_skip([[maybe_unused]] bool idle) {
+#ifdef __CUDA_ARCH__
+  return idle;
+#else
+  return false;
 #endif
 }
 

@@ -27,6 +27,7 @@ LUMASCOPE_PIXEL_CODE Rgb sky(const Place& p) {
   const float dx = p.x + 0.13F;
   const float dy = p.y - 0.21F - 0.04F * wave(p.time * 0.02F);
   const float from_sun = dx * dx + dy * dy;
+  if (can_skip(from_sun * 9 > 1)) return colour;
   const float glow = saturate(1 - from_sun * 9);
   colour = mix(colour, {1.0F, 0.86F, 0.45F}, 0.8F * glow * glow * glow * glow);
   return mix(colour, {1.0F, 0.97F, 0.84F}, saturate((0.0042F - from_sun) * 7.7F * p.sharpness));
@@ -34,16 +35,19 @@ LUMASCOPE_PIXEL_CODE Rgb sky(const Place& p) {
 
 /// `depth` runs from 1, the farthest range, to 3; nearer ones are lower, darker and faster.
 LUMASCOPE_PIXEL_CODE Rgb over_ridge(Rgb behind, const Place& p, float depth, Rgb rock) {
+  const float height = 0.245F - 0.062F * depth;
+  if (can_skip(p.y > 1.3F * height)) return behind;
   const float x = (p.x + p.time * 0.004F * depth) * (0.8F + 0.45F * depth) + 0.37F * depth * depth;
   const float peaks =
       0.62F * zigzag(x) + 0.27F * zigzag(x * 2.7F + 0.3F) + 0.08F * zigzag(x * 7.3F);
-  const float below_crest = (0.3F + peaks) * (0.245F - 0.062F * depth) - p.y;
+  const float below_crest = (0.3F + peaks) * height - p.y;
   const Rgb hazy = mix(rock, behind, 0.55F * saturate(below_crest * 7));
   return mix(behind, hazy, saturate(below_crest * p.sharpness));
 }
 
 LUMASCOPE_PIXEL_CODE Rgb over_balloon(Rgb behind, const Place& p, float x, float y, float radius,
                                       float first_hue) {
+  if (can_skip(fabsf(p.x - x) > radius + 0.05F || fabsf(p.y - y) > 1.7F * radius + 0.03F)) return behind;
   const float u = (p.x - x - 0.05F * wave(p.time * 0.023F + first_hue)) * (1 / radius);
   const float v = (p.y - y - 0.03F * wave(p.time * 0.05F + x)) * (1 / radius);
   const float edge = radius * p.sharpness;
@@ -68,7 +72,7 @@ LUMASCOPE_PIXEL_CODE Rgb colour_at(Place p) {
   // The lake mirrors all that is above it, through ripples that widen towards the viewer.
   const float lake = saturate(-p.y * p.sharpness);
   const float depth = saturate(-p.y);
-  const float ripple = wave(depth * (62 - 60 * depth) - p.time * 0.3F + 0.4F * wave(p.x * 2.3F));
+  const float ripple = can_skip(p.y > 0) ? 0 : wave(depth * (62 - 60 * depth) - p.time * 0.3F + 0.4F * wave(p.x * 2.3F));
   p.x += (ripple - 0.5F) * depth * 0.11F;
   p.y = fabsf(p.y) + depth * (0.35F + 0.05F * ripple);
 

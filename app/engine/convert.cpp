@@ -1,5 +1,7 @@
 #include "engine/convert.hpp"
 
+#include "core/pattern_pixels.hpp"
+
 namespace lumascope {
 namespace {
 

@@ -2,17 +2,21 @@ find_package(Vulkan 1.3 REQUIRED COMPONENTS glslc)
 find_package(imgui CONFIG REQUIRED)
 
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)
-function(embed_canvas_shader name)
+function(embed_shader name source)
   add_custom_command(OUTPUT ${name}.spv.inc
     COMMAND Vulkan::glslc -O -Werror --target-env=vulkan1.1 -mfmt=num ${ARGN}
-            ${shaders}/canvas.comp -o ${name}.spv.inc
-    DEPENDS ${shaders}/canvas.comp ${shaders}/palette.h VERBATIM)
+            ${shaders}/${source} -o ${name}.spv.inc
+    DEPENDS ${shaders}/${source} ${shaders}/palette.h VERBATIM)
+  target_sources(lumascope_gfx PRIVATE ${name}.spv.inc)
 endfunction()
-embed_canvas_shader(canvas)
-embed_canvas_shader(canvas_layered -DLAYERED_SOURCE)
 
 lumascope_layer(gfx
-  SOURCES adapter.cpp canvas_pass.cpp gpu.cpp image.cpp instance.cpp overlay.cpp renderer.cpp
-          swapchain.cpp vulkan.cpp canvas.spv.inc canvas_layered.spv.inc
+  SOURCES adapter.cpp canvas_pass.cpp gpu.cpp image.cpp instance.cpp overlay.cpp pipeline.cpp
+          renderer.cpp swapchain.cpp vulkan.cpp
   USES lumascope_core Vulkan::Vulkan imgui::imgui ${CMAKE_DL_LIBS})
 target_include_directories(lumascope_gfx PUBLIC ${shaders} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+embed_shader(canvas canvas.comp)
+embed_shader(canvas_layered canvas.comp -DLAYERED_SOURCE)
+embed_shader(overlay_vertex overlay.vert)
+embed_shader(overlay_fragment overlay.frag)

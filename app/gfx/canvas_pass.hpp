@@ -4,6 +4,7 @@
 #include <span>
 
 #include "gfx/pictures.hpp"
+#include "gfx/pipeline.hpp"
 
 namespace lumascope::gfx {
 
@@ -33,15 +34,10 @@ class CanvasPass {
               std::span<const Pane> panes, const Image& frame);
 
  private:
-  using Pipeline = Owned<VkPipeline, vkDestroyPipeline>;
   Pipeline make_pipeline(std::span<const std::uint32_t> code) const;
 
   VkDevice device_;
-  Owned<VkSampler, vkDestroySampler> sampler_;
-  Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_layout_;
-  Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
-  std::vector<VkDescriptorSet> sets_;
-  Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout_;
+  Bindings bindings_;
   // Made on first use: a run needs only one of them.
   Pipeline for_rgb_source_;
   Pipeline for_layered_source_;

@@ -38,7 +38,7 @@ class Image {
   Owned<VkImageView, vkDestroyImageView> view_;
 };
 
-/// A buffer that the host has mapped, for copies to and from images.
+/// A buffer that the host keeps mapped: for copies to and from images, and the UI's triangles.
 class HostBuffer {
  public:
   HostBuffer(const Gpu& gpu, std::size_t bytes);

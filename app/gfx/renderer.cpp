@@ -72,7 +72,7 @@ void Renderer::record(Pictures* pictures, std::span<const Pane> panes) {
   barrier(commands, {frame_->handle()});
   if (pictures != nullptr) canvas_.record(commands, slot_, *pictures, panes, *frame_);
   barrier(commands, {frame_->handle()});
-  Overlay::record(commands, *frame_);
+  overlay_.record(commands, slot_, *frame_);
   target_.record(submission_, *frame_);
   timestamp(1);
 

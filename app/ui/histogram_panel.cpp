@@ -10,7 +10,7 @@ void draw_bars(const Inspection& inspection, Range range) {
   // It takes what room is left, so that the panel fits a small window and fills a large one.
   const float facts = 2 * ImGui::GetTextLineHeightWithSpacing();
   const float height =
-      std::clamp(ImGui::GetContentRegionAvail().y - facts, scaled(40), scaled(200));
+      std::clamp(ImGui::GetContentRegionAvail().y - facts, scaled(40), scaled(260));
   if (!ImPlot::BeginPlot("##histogram", {-1, height},
                          ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
     return;

@@ -1,7 +1,9 @@
-// The tuned kernel. Memory sets its speed, so it does three things beyond moving whole lines:
-// it starts before the previous kernel has ended, it has its first loads in L2 by then, and it
-// tells L2 to give up input before output. docs/performance.md has what each is worth.
+// The tuned kernel. Memory sets its speed, so beyond moving whole lines it does four things: it
+// starts before the previous kernel has ended, has its first loads in L2 by then, prefetches ahead
+// through a large image, and at the end tells L2 to give up input before output.
+// docs/performance.md has what each is worth.
 
+#include <algorithm>
 #include <cstdint>
 
 #include "lumascope/gray.hpp"
@@ -15,6 +17,8 @@ constexpr unsigned kWarps = 4;
 /// A warp converts one tile: up to this many neighbours in a row.
 constexpr unsigned kTilePixels = 4 * kLanes;
 constexpr unsigned kBlockBytes = kWarps * kTilePixels * 16;
+/// On each multiprocessor: enough to fill the path to memory, and half of what would fit.
+constexpr int kBlocksInFlight = 8;
 
 /// What every launch needs. It fits one line of the constant cache, which a small image notices.
 struct Job {
@@ -83,63 +87,99 @@ __device__ __forceinline__ void convert_scalars(const Job& job, const float* rgb
   }
 }
 
+struct Tile {
+  const float* rgb;
+  float* gray;
+  bool is_vector;
+  std::int64_t pixels;  ///< To the end of its row; none if it lies beyond the image.
+};
+
 template <bool OneRow>
+__device__ __forceinline__ Tile tile_of(const Job& job, const Geometry& geometry, unsigned block) {
+  const std::uint32_t index = block * kWarps + threadIdx.y;
+  const std::uint32_t row = OneRow ? 0 : index / geometry.tiles_per_row;
+  const std::uint32_t column = index - row * geometry.tiles_per_row;
+  const std::uint64_t x = std::uint64_t{column} * kTilePixels;
+  const bool exists = OneRow || row < geometry.rows;
+  return {job.rgb + row * geometry.rgb_stride + 3 * x, job.gray + row * geometry.gray_stride + x,
+          exists && column < job.vector_tiles,
+          exists ? static_cast<std::int64_t>(geometry.width - x) : 0};
+}
+
+template <bool OneRow, bool LooksAhead>
 __global__ void __launch_bounds__(kLanes* kWarps) tuned_kernel(Job job, Geometry geometry) {
   ptx::allow_next_launch();
-  const std::uint32_t index = blockIdx.x * kWarps + threadIdx.y;
-  const std::uint32_t row = OneRow ? 0 : index / geometry.tiles_per_row;
-  const std::uint32_t tile = index - row * geometry.tiles_per_row;
-  if (!OneRow && row >= geometry.rows) return;
-
-  const std::uint64_t x = std::uint64_t{tile} * kTilePixels;
-  const float* rgb = job.rgb + row * geometry.rgb_stride + 3 * x;
-  float* gray = job.gray + row * geometry.gray_stride + x;
-  if (tile < job.vector_tiles) {
-    convert_vectors(job, rgb, gray);
+  if constexpr (LooksAhead) {
+    // Memory then sees reads in the order of their addresses, whichever blocks are running late.
+    const unsigned ahead = blockIdx.x + job.prefetching_blocks / 2;
+    if (threadIdx.x == 0 && ahead < job.first_hinting_block) {
+      const Tile later = tile_of<OneRow>(job, geometry, ahead);
+      if (later.is_vector) {
+        ptx::prefetch_to_l2(later.rgb, kTilePixels * 12, ptx::l2_policy<ptx::Evict::normal>());
+      }
+    }
+  }
+  const Tile tile = tile_of<OneRow>(job, geometry, blockIdx.x);
+  if (tile.is_vector) {
+    convert_vectors(job, tile.rgb, tile.gray);
   } else {
-    convert_scalars(job, rgb, gray, static_cast<std::int64_t>(geometry.width - x));
+    convert_scalars(job, tile.rgb, tile.gray, tile.pixels);
   }
 }
 
-/// Chooses which blocks prefetch and which give cache hints, from the size of the device.
-cudaError_t choose_policy(Job& job, std::uint32_t blocks, CacheUse cache) {
-  int device = 0;
+struct Device {
   int l2_bytes = 0;
   int multiprocessors = 0;
-  cudaError_t status = cudaGetDevice(&device);
-  if (status == cudaSuccess) {
-    status = cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, device);
-  }
-  if (status == cudaSuccess) {
-    status = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
-  }
-  // Half a wave: more would take bandwidth from the kernel that is still running.
-  job.prefetching_blocks = 8 * multiprocessors;
-  // Held for long, the hints cost 3% of the bandwidth, so only the end of a large image gets them.
-  const std::uint32_t hinting = cache == CacheUse::neutral ? 0 : l2_bytes / kBlockBytes * 5 / 2;
-  job.first_hinting_block = blocks > hinting ? blocks - hinting : 0;
+  int shared_bytes = 0;  ///< Of one multiprocessor.
+  bool has_hopper_code = false;
+};
+
+cudaError_t describe(Device& device) {
+  int ordinal = 0;
+  cudaError_t status = cudaGetDevice(&ordinal);
+  const auto ask = [&](int& value, cudaDeviceAttr attribute) {
+    if (status == cudaSuccess) status = cudaDeviceGetAttribute(&value, attribute, ordinal);
+  };
+  ask(device.l2_bytes, cudaDevAttrL2CacheSize);
+  ask(device.multiprocessors, cudaDevAttrMultiProcessorCount);
+  ask(device.shared_bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor);
+  // Ask the code, not the GPU: older PTX has no wait in it, even when a new GPU runs it.
+  cudaFuncAttributes compiled{};
+  if (status == cudaSuccess) status = cudaFuncGetAttributes(&compiled, tuned_kernel<true, false>);
+  device.has_hopper_code = compiled.ptxVersion >= 90;
   return status;
 }
 
-cudaError_t launch(const Job& job, const Geometry& geometry, std::uint32_t blocks,
+/// Chooses the policy from the image's footprint and the size of the device.
+cudaError_t launch(Job job, const Geometry& geometry, std::uint32_t blocks, CacheUse cache,
                    cudaStream_t stream) {
-  const auto kernel = geometry.rows == 1 ? tuned_kernel<true> : tuned_kernel<false>;
-  cudaFuncAttributes compiled{};
-  if (const auto status = cudaFuncGetAttributes(&compiled, kernel); status != cudaSuccess) {
-    return status;
-  }
+  Device device;
+  if (const cudaError_t status = describe(device); status != cudaSuccess) return status;
+  job.prefetching_blocks = kBlocksInFlight * device.multiprocessors;
+  // Held for long, the hints cost 3% of the bandwidth, so only the end of a large image gets them.
+  const std::uint32_t last_stretch = device.l2_bytes / kBlockBytes * 5 / 2;
+  const bool is_large = blocks > last_stretch;
+  job.first_hinting_block = cache == CacheUse::neutral ? blocks : is_large ? blocks - last_stretch : 0;
+
   cudaLaunchAttribute start_early{};
   start_early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   start_early.val.programmaticStreamSerializationAllowed = 1;
-
   cudaLaunchConfig_t config{};
   config.gridDim = blocks;
   config.blockDim = dim3(kLanes, kWarps);
   config.stream = stream;
   config.attrs = &start_early;
-  // Ask the code, not the GPU: older PTX has no wait in it, even when a new GPU runs it.
-  config.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
-  return cudaLaunchKernelEx(&config, kernel, job, geometry);
+  config.numAttrs = device.has_hopper_code ? 1 : 0;
+
+  const bool one_row = geometry.rows == 1;
+  if (!is_large || !device.has_hopper_code || job.vector_tiles == 0) {
+    return cudaLaunchKernelEx(&config, one_row ? tuned_kernel<true, false> : tuned_kernel<false, false>, job, geometry);
+  }
+  // Prefetches hide the latency, and more blocks would only scatter the requests. Unused shared
+  // memory is the way to limit them; a block has its staging and a kilobyte for the system besides.
+  constexpr int kOwnSharedBytes = kWarps * kTilePixels * 12 + 1024;
+  config.dynamicSmemBytes = std::max(0, device.shared_bytes / kBlocksInFlight - kOwnSharedBytes) / 1024 * 1024;
+  return cudaLaunchKernelEx(&config, one_row ? tuned_kernel<true, true> : tuned_kernel<false, true>, job, geometry);
 }
 
 }  // namespace
@@ -166,12 +206,11 @@ cudaError_t rgb_to_gray(const float* rgb, std::size_t rgb_pitch, float* gray,
   const auto blocks = static_cast<std::uint32_t>((tiles_per_row * rows + kWarps - 1) / kWarps);
 
   const bool aligned = (pointer_bits | (one_row ? 0 : rgb_pitch | gray_pitch)) % 16 == 0;
-  Job job{rgb, gray, weights, aligned ? static_cast<std::uint32_t>(row_pixels / kTilePixels) : 0};
-  if (const auto status = choose_policy(job, blocks, cache); status != cudaSuccess) return status;
-  return launch(job,
+  const auto vector_tiles = aligned ? static_cast<std::uint32_t>(row_pixels / kTilePixels) : 0;
+  return launch({rgb, gray, weights, vector_tiles},
                 {row_pixels, rgb_pitch / sizeof(float), gray_pitch / sizeof(float),
                  static_cast<std::uint32_t>(tiles_per_row), rows},
-                blocks, stream);
+                blocks, cache, stream);
 }
 
 }  // namespace lumascope

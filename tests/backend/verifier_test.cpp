@@ -1,0 +1,116 @@
+#include <numeric>
+
+#include "engine/guards.hpp"
+#include "support/devices.hpp"
+
+namespace lumascope::test {
+namespace {
+
+class Verifier : public OnEachBackend {
+ protected:
+  static constexpr Size kSize{1237, 311};
+
+  void convert(Pattern pattern = Pattern::noise, const Weights& weights = {}) {
+    const Layout layout{kSize, 1, true};
+    images = {backend->allocate(layout.bytes(), Placement::device), layout};
+    backend->generate({pattern}, images.rgb());
+    arm(*backend, images);
+    backend->builtins().front().launch(images.rgb(), images.gray(), weights);
+  }
+  void set(Point pixel, std::uint32_t bits) { backend->fill(images.gray().crop({pixel, {1, 1}}), bits); }
+  Inspection inspect() {
+    backend->inspect({images.rgb(), images.gray()});
+    return backend->inspection();
+  }
+
+  Workspace images;
+};
+
+TEST_P(Verifier, PassesARightResult) {
+  convert();
+  const Verdict verdict = inspect().verdict;
+  EXPECT_TRUE(verdict.passed());
+  EXPECT_GT(verdict.max_ulps, 0.5);
+  EXPECT_LE(verdict.max_ulps, 4);
+}
+
+TEST_P(Verifier, FailsAWrongWeight) {
+  convert(Pattern::noise, {0.2999, 0.587, 0.114});
+  EXPECT_GT(inspect().verdict.wrong, kSize.pixels() / 2);
+  EXPECT_NEAR(inspect().verdict.max_absolute, 1e-3, 1e-6);
+}
+
+TEST_P(Verifier, FailsOneUnwrittenPixelEvenTheLast) {
+  convert();
+  set({1236, 310}, kPoisonBits);
+  const Verdict verdict = inspect().verdict;
+  EXPECT_FALSE(verdict.passed());
+  EXPECT_EQ(verdict.unwritten, 1);
+  EXPECT_EQ(verdict.wrong, 0);
+  EXPECT_EQ(pixel_position(verdict.first_failing, kSize), (Point{1236, 310}));
+}
+
+TEST_P(Verifier, FailsOneNanAndFindsTheWorstAndTheFirst) {
+  convert();
+  set({700, 200}, std::bit_cast<std::uint32_t>(NAN));
+  set({3, 17}, std::bit_cast<std::uint32_t>(2.0F));
+  const Inspection found = inspect();
+  EXPECT_EQ(found.verdict.wrong, 2);
+  EXPECT_EQ(found.values.nans, 1);
+  EXPECT_EQ(pixel_position(found.verdict.worst, kSize), (Point{700, 200}));
+  EXPECT_EQ(pixel_position(found.verdict.first_failing, kSize), (Point{3, 17}));
+}
+
+TEST_P(Verifier, CountsValuesAsThePixelsHaveThem) {
+  convert(Pattern::gradient);
+  inspect();  // A second pass must not add to the first.
+  const Inspection found = inspect();
+  const GrayImage gray = download(*backend, images.gray());
+  const std::span values(gray.view().data, kSize.pixels());
+  std::array<std::uint32_t, kHistogramBins> bins{};
+  for (const float value : values) ++bins[static_cast<int>(value * kHistogramBins)];
+  EXPECT_EQ(found.histogram, bins);
+  EXPECT_EQ(found.values.min, std::ranges::min(values));
+  EXPECT_EQ(found.values.max, std::ranges::max(values));
+  EXPECT_NEAR(found.values.mean(), std::accumulate(values.begin(), values.end(), 0.0) / values.size(), 1e-9);
+}
+
+TEST_P(Verifier, PassesSpecialValuesAndCountsThem) {
+  convert(Pattern::special);
+  const Inspection found = inspect();
+  EXPECT_TRUE(found.verdict.passed());
+  EXPECT_GT(found.values.nans, 0);
+  EXPECT_GT(found.values.infs, 0);
+  EXPECT_EQ(found.values.finite + found.values.nans + found.values.infs, kSize.pixels());
+}
+
+LUMASCOPE_ON_EACH_BACKEND(Verifier);
+
+using Patterns = OnEachBackend;
+
+RgbImage generate(Backend& backend, const PatternSpec& spec) {
+  const Layout layout{{517, 263}, 1, true};
+  const Workspace images{backend.allocate(layout.bytes(), Placement::device), layout};
+  backend.generate(spec, images.rgb());
+  return download(backend, images.rgb());
+}
+
+TEST_P(Patterns, AreTheSameOnBothBackEnds) {
+  const std::unique_ptr<Backend> cpu = open_if_present(BackendKind::cpu);
+  for (const auto& [name, pattern] : kPatterns) {
+    const RgbImage ours = generate(*backend, {pattern, 7, 12.5F});
+    const RgbImage theirs = generate(*cpu, {pattern, 7, 12.5F});
+    int differing = 0;
+    for (int i = 0; i < 3 * ours.size().pixels(); ++i) {
+      const float a = ours.view().data[i];
+      const float b = theirs.view().data[i];
+      differing += a == b || std::abs(a - b) < 1e-3F || (std::isnan(a) && std::isnan(b)) ? 0 : 1;
+    }
+    EXPECT_EQ(differing, 0) << name;
+  }
+}
+
+LUMASCOPE_ON_GPU(Patterns);
+
+}  // namespace
+}  // namespace lumascope::test

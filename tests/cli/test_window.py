@@ -1,0 +1,187 @@
+"""A real window under Xvfb, driven by xdotool and read from the X server's own framebuffer."""
+
+import json
+import os
+import shutil
+import struct
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from harness import EXAMPLES, ProgramTest, read_floats
+
+BACKGROUND = (16, 18, 22)
+YELLOW, CYAN, BLUE, RED, GREEN = (255, 255, 0), (0, 255, 255), (0, 0, 255), (255, 0, 0), (0, 255, 0)
+BARS = ("--generate", "bars", "--size", "320x240", "--view", "input")
+
+
+@unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "no Xvfb or xdotool")
+class Window(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.screen = self.folder.parent / "Xvfb_screen0"
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-fbdir", self.screen.parent, "-noreset"]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.addCleanup(server.__exit__, None, None, None)
+        self.addCleanup(server.terminate)
+        self.env["DISPLAY"] = ":" + server.stdout.readline().strip()
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True, check=False).stdout.strip()
+
+    def open(self, *arguments, panels=False):
+        if not panels:
+            (self.config / "lumascope").mkdir(parents=True)
+            (self.config / "lumascope/settings.json").write_text('{"panels": false}')
+        self.process = self.start("--backend", "cpu", "--window", "640x480", *arguments)
+        self.window = self.wait_for(lambda: self.xdotool("search", "--onlyvisible", "--class", "lumascope"), "the window")
+        self.xdotool("windowmove", self.window, 0, 0, "windowfocus", self.window, "mousemove", 320, 240)
+        self.wait_for_title("PASS")
+
+    def quit(self):
+        self.press("ctrl+q")
+        err = self.process.communicate(timeout=60)[1]
+        self.assertEqual(self.process.returncode, 0, err)
+        self.assertNotIn("Vulkan validation", err)
+        return err
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+
+    def answer(self, keys, text):
+        self.press(keys)
+        self.wait_for(lambda: self.pixel(320, 240)[0] in range(25, 60), "the dialog")
+        time.sleep(1)
+        self.xdotool("type", text)
+        self.press("Return")
+
+    def pixel(self, x, y):
+        with self.screen.open("rb") as xwd:
+            header = struct.unpack(">20I", xwd.read(80))
+            xwd.seek(header[0] + 12 * header[19] + y * header[12] + 4 * x)
+            return tuple(xwd.read(3)[::-1])
+
+    def wait_for_pixel(self, x, y, colour):
+        self.wait_for(lambda: max(abs(a - b) for a, b in zip(self.pixel(x, y), colour)) <= 1, f"{colour} at {x}, {y}")
+
+    def wait_for_title(self, words):
+        self.wait_for(lambda: words in self.xdotool("getwindowname", self.window), f"'{words}' in the title")
+
+    def test_zoom_pan_and_keys(self):
+        self.open(*BARS)
+        self.wait_for_pixel(120, 200, YELLOW)
+        self.press("ctrl+0")
+        self.wait_for_pixel(120, 200, BACKGROUND)
+        self.xdotool("mousemove", 220, 200, "click", "--repeat", 3, 4)
+        self.wait_for_pixel(290, 200, CYAN)
+        self.wait_for_pixel(250, 200, YELLOW)
+        self.xdotool("mousedown", 1, "sleep", 0.5, "mousemove", 120, 200, "sleep", 0.5, "mouseup", 1)
+        self.wait_for_pixel(190, 200, CYAN)
+        self.press("f", "4")
+        self.wait_for_pixel(120, 200, (226,) * 3)
+        self.press("shift+e", "shift+e")
+        self.wait_for_pixel(120, 200, (113,) * 3)
+        self.press("r", "3", "minus")
+        self.wait_for_pixel(120, 200, BACKGROUND)
+        self.answer("ctrl+g", "260, 10")
+        self.wait_for_pixel(320 - 44, 240 - 44, BLUE)
+        self.quit()
+
+    def test_the_wipe_is_dragged(self):
+        self.open(*BARS[:-1], "wipe")
+        self.wait_for_pixel(440, 200, (76,) * 3)
+        self.xdotool("mousedown", 1, "sleep", 0.5, "mousemove", 600, 240, "sleep", 0.5, "mouseup", 1)
+        self.wait_for_pixel(440, 200, RED)
+        self.quit()
+
+    def test_resizing_hiding_and_a_change_of_source(self):
+        self.open(*BARS)
+        for size in [(900, 300), (481, 700), (960, 720)]:
+            self.xdotool("windowsize", self.window, *size, "sleep", 0.2)
+        self.wait_for_pixel(780, 400, BLUE)
+        self.xdotool("windowunmap", "--sync", self.window, "sleep", 0.5, "windowmap", "--sync", self.window)
+        self.xdotool("windowfocus", self.window)
+        self.press("v", "p", "k")
+        self.wait_for_title("gradient · naive · PASS")
+        self.quit()
+
+    def test_it_idles_when_paused_or_hidden(self):
+        def ticks_in_a_second():
+            def ticks():
+                return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]))
+
+            before = ticks()
+            time.sleep(1)
+            return ticks() - before
+
+        self.open(*BARS)
+        self.xdotool("windowunmap", "--sync", self.window)
+        self.wait_for(lambda: ticks_in_a_second() <= 3, "it to idle while hidden")
+        self.xdotool("windowmap", "--sync", self.window, "windowfocus", self.window)
+        self.wait_for(lambda: ticks_in_a_second() > 3, "it to run again")
+        self.press("space")
+        self.wait_for(lambda: ticks_in_a_second() <= 3, "it to idle while paused")
+        self.quit()
+
+    def test_files_reload_and_a_bad_one_keeps_the_picture(self):
+        first = self.write_ppm("in/a.ppm", RED)
+        self.write("in/b.ppm", "P6 9 9 255\n")
+        self.write_ppm("other.ppm", BLUE)
+        self.open("in", "--view", "input")
+        self.wait_for_pixel(100, 100, RED)
+        os.replace(self.write_ppm("new", GREEN), first)
+        self.wait_for_pixel(100, 100, GREEN)
+        self.press("Down")
+        self.wait_for(lambda: self.pixel(100, 455) != GREEN, "the message")
+        self.assertEqual(self.pixel(100, 100), GREEN)
+        self.answer("ctrl+o", "other.ppm")
+        self.wait_for_pixel(100, 100, BLUE)
+        self.answer("ctrl+s", "gray.npy")
+        self.wait_for((self.folder / "gray.npy").exists, "the result")
+        self.assertAlmostEqual(read_floats(self.folder / "gray.npy")[0], 0.114)
+        self.answer("ctrl+shift+s", "shot.png")
+        self.wait_for((self.folder / "shot.png").exists, "the screenshot")
+        self.assertIn("b.ppm", self.quit())
+
+    def test_a_kernel_reloads_on_save_and_survives_its_faults(self):
+        good = (EXAMPLES / "starter.cpp").read_text()
+        kernel = self.write("k.cpp", good)
+        self.open(*BARS[:-1], "output", "--kernel", kernel, "--timeout", "2")
+        kernel.write_text(good.replace("0.2989F", "0.1F"))
+        self.wait_for_title("FAIL")
+        os.replace(self.write("saved", good), kernel)
+        self.wait_for_title("PASS")
+
+        kernel.write_text("typo")
+        self.wait_for(lambda: self.pixel(100, 455)[2] > self.pixel(100, 455)[0], "the compiler's message")
+        self.wait_for_title("PASS")
+        for fault in ("__builtin_trap();", "usleep(4000000);"):
+            kernel.write_text("#include <unistd.h>\n" + good.replace("const std::size_t pixels", fault + " const auto pixels"))
+            self.wait_for_title("k.cpp · Lumascope")
+            self.wait_for_pixel(120, 100, BACKGROUND)
+            kernel.write_text(good)
+            self.wait_for_title("PASS")
+        self.quit()
+
+    def test_the_window_answers_during_a_comparison(self):
+        self.open(*BARS)
+        self.press("m")
+        self.wait_for(lambda: self.pixel(120, 200) != YELLOW, "the panel")
+        self.press("m", "4")
+        self.wait_for_pixel(120, 200, (226,) * 3)
+        self.quit()
+
+    def test_settings_persist_and_damage_is_noted(self):
+        settings = self.config / "lumascope/settings.json"
+        settings.parent.mkdir(parents=True)
+        settings.write_text('{"view": "wi')
+        self.open("--size", "64", panels=True)
+        self.press("2", "e")
+        self.xdotool("windowsize", self.window, 700, 500, "sleep", 1)
+        self.assertIn("damaged", self.quit())
+        self.assertNotIn("damaged", self.run_program("--size", "64", "--frames", "2").stderr)
+        saved = json.loads(settings.read_text())
+        self.assertEqual((saved["view"], saved["exposure"], saved["width"]), ("wipe", 0.5, 700))
+        self.assertEqual(os.listdir(self.folder), [])

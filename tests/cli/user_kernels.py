@@ -1,0 +1,108 @@
+"""What holds for a user's compiled kernel on either back end."""
+
+import shlex
+
+from harness import EXAMPLES, KERNELS, QUICK, children_of, is_alive, read_floats
+
+
+class CompiledKernelTests:
+    extension = ""
+
+    def flawed(self, flaw):
+        return "--kernel", KERNELS / f"flawed.{self.extension}", f"--kernel-flags=-DFLAW={flaw}"
+
+    def check(self, flaw, *more, code=1):
+        report = self.report("--check", *self.flawed(flaw), *more, code=code)
+        return report["cases"], " ".join(report["diagnosis"])
+
+    def test_the_starter_passes_every_case(self):
+        report = self.report("--check", "--kernel", EXAMPLES / f"starter.{self.extension}")
+        self.assertEqual((report["verdict"], report["diagnosis"]), ("pass", []))
+        sizes = {(case["width"], case["height"]) for case in report["cases"]}
+        self.assertLessEqual({(1, 1), (511, 1), (513, 1), (4097, 1), (1366, 768), (1920, 1080)}, sizes)
+
+    def test_each_flaw_is_found_and_named(self):
+        for flaw, key, value, sentence in [
+            ("overruns", "overrun", 3, "3 floats written out of bounds"),
+            ("underruns", "overrun", 1, "1 float written out of bounds"),
+            ("scribbles_on_input", "input_modified", True, "modifies its input"),
+            ("unrepeatable", "unrepeatable", True, "differ between two runs"),
+            ("spots", "unwritten", 1, "the first at (40, 10)"),
+            ("eight_bits", "verdict", "fail", "rounded to 8 bits"),
+            ("squares", "verdict", "fail", "No explanation fits"),
+        ]:
+            with self.subTest(flaw):
+                cases, diagnosis = self.check(flaw, "--size", "64")
+                self.assertEqual(cases[0][key], value)
+                self.assertIn(sentence, diagnosis)
+
+    def test_a_weight_that_passes_is_still_reported(self):
+        _, diagnosis = self.check("red_weight", "--size", "64", "--generate", "noise", code=0)
+        self.assertEqual(diagnosis, "The red weight is 0.2990, expected 0.2989.")
+
+    def test_a_crash_or_a_hang_does_not_end_the_sweep(self):
+        for flaw, fault in [("crashes_on_13_wide", "SIGSEGV|illegal"), ("hangs_on_13_wide", "hung")]:
+            cases, diagnosis = self.check(flaw, "--size", "12", "--size", "13", "--size", "14", "--timeout", "1")
+            self.assertEqual({(c["width"], c["verdict"]) for c in cases}, {(12, "pass"), (13, "fail"), (14, "pass")})
+            self.assertRegex(diagnosis, fault)
+
+    def test_the_printed_command_shows_the_failure(self):
+        text = self.run_program("--check", *self.flawed("overruns"), "--size", "9", "--size", "5", code=1).stdout
+        self.assertIn("smallest failing size is 5×5", text)
+        shown = self.run_program(*shlex.split(text.splitlines()[-1])[1:], "--window", "64", "--frames", "2", code=1)
+        self.assertIn("FAIL, 3 floats written out of bounds", shown.stdout)
+
+    def test_a_faulty_kernel_gets_no_rank_and_a_crashed_one_no_time(self):
+        bench = ("--bench", *QUICK, "--size", "64", "--timing", "cold", "--kernel", "tuned")
+        tuned, wrong = self.report(*bench, *self.flawed("squares"), code=1)["results"]
+        self.assertEqual((tuned["rank"], wrong["rank"], wrong["verdict"]), (1, None, "fail"))
+        _, crashed = self.report(*bench, *self.flawed("aborts"), code=1)["results"]
+        self.assertEqual((crashed["gbps"], crashed["verdict"]), (None, "fail"))
+        self.assertIn("SIGABRT", crashed["fault"])
+
+    def test_a_crash_shows_no_pass_and_no_rate(self):
+        result = self.run_program(*self.flawed("aborts"), "--size", "8", "--screenshot", "s.png", "--window", "64", code=1)
+        self.assertIn("SIGABRT", result.stderr)
+        self.assertNotRegex(result.stdout, "PASS|GB/s")
+
+    def test_printing_does_not_reach_the_json(self):
+        result = self.run_program("--check", *self.flawed("prints"), "--size", "4", "--json", "-")
+        self.assertNotIn("chatter", result.stdout)
+        self.assertIn("chatter", result.stderr)
+
+    def test_converting_uses_the_kernel_and_says_if_it_is_wrong(self):
+        self.write_ppm("in.ppm", (0, 255, 0))
+        self.assertIn("FAIL", self.run_program("in.ppm", "-o", "o.npy", *self.flawed("squares"), code=1).stderr)
+        self.assertAlmostEqual(read_floats(self.folder / "o.npy")[0], 0.587**2, delta=1e-6)
+
+    def test_a_compile_error_has_file_and_line(self):
+        name = self.write(f"typo.{self.extension}", "\n\nint x = y;\n").name
+        self.assertRegex(self.run_program("--check", "--kernel", name, code=1).stderr, rf"{name}[:(]3")
+        self.write(name, "void solve() {}")
+        self.assertIn('extern "C"', self.run_program("--check", "--kernel", name, code=1).stderr)
+
+    def test_the_cache_follows_content_headers_and_flags(self):
+        self.env["XDG_CACHE_HOME"] = str(self.folder / "cache")
+        header = self.write("my $ dir/flaw #1.hpp", "")
+        source = f'#include "{header.name}"\n#include "{KERNELS}/flawed.{self.extension}"\n'
+        # As an editor on Windows saves it.
+        kernel = self.write(f"my $ dir/k.{self.extension}", "\ufeff" + source.replace("\n", "\r\n"))
+
+        def builds_after(*flags, code):
+            self.run_program("--check", "--size", "4", "--kernel", kernel, *flags, code=code)
+            return {(path, path.stat().st_ino) for path in self.folder.glob("cache/**/*.so")}
+
+        first = builds_after(code=0)
+        kernel.touch()
+        self.assertEqual(builds_after(code=0), first)
+        self.assertEqual(len(builds_after("--kernel-flags", "-DUNUSED -DFLAW=squares", code=1)), 2)
+        header.write_text("#define FLAW squares")
+        self.assertEqual(len(builds_after(code=1)), 3)
+
+    def test_no_child_outlives_even_a_killed_program(self):
+        arguments = ("--check", *self.flawed("hangs_on_13_wide"))
+        self.run_program(*arguments, "--size", "4")
+        process = self.start(*arguments, "--size", "13")
+        children = self.wait_for(lambda: children_of(process.pid), "a worker")
+        process.kill()
+        self.wait_for(lambda: not any(map(is_alive, children)), "the worker to end", seconds=10)

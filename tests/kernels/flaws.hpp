@@ -1,0 +1,56 @@
+#pragma once
+
+// One pixel of a kernel with the flaw that -DFLAW=name chooses, for the CPU and for CUDA.
+
+#include <cmath>
+#include <cstddef>
+
+#ifndef FLAW
+#define FLAW none
+#endif
+#ifndef __CUDACC__
+#define __device__  // NOLINT(bugprone-reserved-identifier)
+#endif
+
+enum class Flaw {
+  none,
+  red_weight,
+  eight_bits,
+  clamps,
+  squares,
+  spots,  // One each of wrong, NaN, Inf and unwritten.
+  one_spot,
+  overruns,
+  underruns,
+  scribbles_on_input,
+  unrepeatable,
+  crashes_on_13_wide,
+  hangs_on_13_wide,
+  aborts,
+  prints,
+};
+inline constexpr Flaw kFlaw = Flaw::FLAW;
+
+__device__ inline void convert_pixel(const float* rgb, float* gray, std::size_t i, int width, int height, int run) {
+  const std::size_t pixels = static_cast<std::size_t>(width) * height;
+  const float red = kFlaw == Flaw::red_weight ? 0.299F : 0.2989F;
+  float y = fmaf(red, rgb[3 * i], fmaf(0.587F, rgb[3 * i + 1], 0.114F * rgb[3 * i + 2]));
+  if (kFlaw == Flaw::eight_bits) y = static_cast<float>(lrintf(y * 255) & 0xFF) / 255;
+  if (kFlaw == Flaw::clamps) y = fminf(fmaxf(y, 0), 1);
+  if (kFlaw == Flaw::squares) y *= y;
+  if (kFlaw == Flaw::unrepeatable) y += 1e-6F * static_cast<float>(run % 2);
+  if (kFlaw == Flaw::one_spot && i == pixels / 2 + width / 3) y += 1;
+  if (kFlaw == Flaw::spots && i / width == 10) {
+    if (i % width == 10) y += 0.25F;
+    if (i % width == 20) y = NAN;
+    if (i % width == 30) y = INFINITY;
+    if (i % width == 40) return;
+  }
+  gray[i] = y;
+
+  if (i != 0) return;
+  if (kFlaw == Flaw::overruns) gray[pixels] = gray[pixels + 1] = gray[pixels + 2] = 0;
+  if (kFlaw == Flaw::underruns) gray[-1] = 0;
+  if (kFlaw == Flaw::scribbles_on_input) const_cast<float*>(rgb)[0] = -7;
+  if (kFlaw == Flaw::crashes_on_13_wide && width == 13) gray[std::size_t{1} << 44U] = 0;
+}

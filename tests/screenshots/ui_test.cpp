@@ -1,0 +1,125 @@
+// The whole window, on lavapipe. Whatever differs between machines is replaced before each shot.
+
+#include <imgui.h>
+
+#include <set>
+
+#include "screenshots/golden.hpp"
+#include "screenshots/test_card.hpp"
+#include "support/stage.hpp"
+#include "ui/commands.hpp"
+
+namespace lumascope::test {
+namespace {
+
+class Ui : public testing::Test {
+ protected:
+  ui::Session& open(ui::SessionOptions options = {}, Size window = {1280, 720}) {
+    stage = std::make_unique<Stage>(BackendKind::cpu, window, std::move(options), true);
+    stage->show(test_card({48, 32}));
+    stage->run(2);
+    return stage->session;
+  }
+
+  gfx::Screenshot shot(int extra_frames = 0) {
+    ui::Session& session = stage->session;
+    stage->viewer.redraw();
+    session.route = {{.backend = BackendKind::cuda, .name = "Test GPU", .peak_gbps = 3000}, {}, TransportKind::zero_copy};
+    session.frames_per_second = 60;
+    session.runner.kernel_times.clear();
+    for (int frame = 0; frame < 200; ++frame) session.runner.kernel_times.push_back(0.009 + 0.0002 * (frame / 20 % 3));
+    for (int i = 0; i < extra_frames; ++i) stage->viewer.redraw();
+    return stage->viewer.screenshot();
+  }
+
+  void press(ImGuiKey key, ImGuiKey modifier = ImGuiKey_None) {
+    for (const bool down : {true, false}) {
+      if (modifier != ImGuiKey_None) ImGui::GetIO().AddKeyEvent(modifier, down);
+      ImGui::GetIO().AddKeyEvent(key, down);
+      stage->viewer.redraw();
+    }
+  }
+
+  std::unique_ptr<Stage> stage;
+};
+
+TEST_F(Ui, Whole) {
+  open();
+  ImGui::GetIO().AddMousePosEvent(700, 300);
+  EXPECT_TRUE(matches_golden(shot(), "ui"));
+}
+
+TEST_F(Ui, FailingKernel) {
+  open(flawed(BackendKind::cpu, "spots"));
+  press(ImGuiKey_5);
+  EXPECT_TRUE(matches_golden(shot(), "ui-failing"));
+}
+
+TEST_F(Ui, ValuesInsidePixels) {
+  ui::Session& session = open({}, {640, 360});
+  press(ImGuiKey_B, ImGuiMod_Ctrl);
+  look_at(session, {8, 4});
+  EXPECT_TRUE(matches_golden(shot(), "ui-values"));
+}
+
+TEST_F(Ui, ErrorMessageInASmallWindow) {
+  ui::Session& session = open({}, {800, 480});
+  press(ImGuiKey_2);
+  session.notices.complain("photos/100%s ##1.png: the file is cut short");
+  EXPECT_TRUE(matches_golden(shot(), "ui-message"));
+}
+
+TEST_F(Ui, Help) {
+  open();
+  ImGui::GetIO().AddInputCharacter('?');
+  EXPECT_TRUE(matches_golden(shot(12), "ui-help"));
+}
+
+TEST_F(Ui, KeysJumpToTheFirstAndTheWorstFailure) {
+  ui::Session& session = open(flawed(BackendKind::cpu, "spots"));
+  const Rect one_pixel{{}, {1, 1}};
+  press(ImGuiKey_X);
+  EXPECT_EQ(session.camera.visible(one_pixel).origin, (Point{10, 10}));
+  press(ImGuiKey_W);
+  EXPECT_EQ(session.camera.visible(one_pixel).origin, (Point{20, 10}));
+}
+
+TEST_F(Ui, NormaliseSpansTheOutputAndChangesNoValue) {
+  ui::Session& session = open();
+  const GrayImage before = session.runner.read_result();
+  const std::span values(before.view().data, before.size().pixels());
+  press(ImGuiKey_N);
+  stage->run(1);
+  const float gain = std::exp2(session.settings.exposure);
+  EXPECT_NEAR(std::ranges::min(values) * gain + session.settings.offset, 0, 1e-5);
+  EXPECT_NEAR(std::ranges::max(values) * gain + session.settings.offset, 1, 1e-5);
+  EXPECT_TRUE(std::equal(values.begin(), values.end(), session.runner.read_result().view().data));
+  press(ImGuiKey_R);
+  EXPECT_EQ(session.settings, ui::Settings{});
+}
+
+TEST_F(Ui, PausedKernelsRunOnlyForAStepOrAChange) {
+  ui::Session& session = open();
+  press(ImGuiKey_Space);
+  const std::size_t runs = session.runner.kernel_times.size();
+  stage->run(3);
+  EXPECT_EQ(session.runner.kernel_times.size(), runs);
+  session.step_wanted = true;
+  stage->run(3);
+  EXPECT_EQ(session.runner.kernel_times.size(), runs + 1);
+  session.criteria.weights = {1, 0, 0};
+  stage->run(1);
+  EXPECT_TRUE(passes(session));
+  EXPECT_EQ(*session.runner.read_result().view().at({24, 0}), 0.5F);
+}
+
+TEST_F(Ui, NoTwoCommandsShareAKey) {
+  open();
+  std::set<std::string> shortcuts;
+  for (const ui::Command& command : ui::commands()) {
+    EXPECT_TRUE(shortcuts.insert(command.shortcut()).second) << command.label;
+  }
+}
+
+}  // namespace
+}  // namespace lumascope::test

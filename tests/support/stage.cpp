@@ -1,0 +1,40 @@
+#include "support/stage.hpp"
+
+namespace lumascope::test {
+namespace {
+
+Route route_for(const gfx::Instance& instance, BackendKind kind, TransportKind transport) {
+  if (transport == TransportKind::automatic && kind == BackendKind::cuda) transport = TransportKind::zero_copy;
+  return choose_route(find_devices({kind}), find_adapters(instance, nullptr), transport);
+}
+
+ui::SessionOptions small_and_patient(ui::SessionOptions options) {
+  options.size = options.size.value_or(Size{64, 48});
+  options.headless = true;
+  return options;
+}
+
+}  // namespace
+
+Stage::Stage(BackendKind kind, Size window, ui::SessionOptions options, bool with_ui, TransportKind transport)
+    : devices(instance, route_for(instance, kind, transport), false),
+      target(window),
+      viewer(devices, target, small_and_patient(std::move(options)), with_ui) {
+  viewer.prepare();
+}
+
+void Stage::show(const std::shared_ptr<const RgbImage>& image) {
+  session.runner.set_source(Source::of(image));
+  session.source_name = "card ##%s.png";
+}
+
+void Stage::run(int frames) {
+  for (int i = 0; i < frames; ++i) viewer.frame(1.0 / 60);
+}
+
+ui::SessionOptions flawed(BackendKind kind, const std::string& flaw) {
+  return {.kernels = {kind == BackendKind::cuda ? "tests/kernels/flawed.cu" : "tests/kernels/flawed.cpp"},
+          .worker = {.compiler_flags = {"-DFLAW=" + flaw}}};
+}
+
+}  // namespace lumascope::test

@@ -1,0 +1,97 @@
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+
+#include "bench/regression.hpp"
+
+namespace lumascope {
+namespace {
+
+std::vector<double> noisy(double typical, int count, unsigned seed) {
+  std::mt19937 random(seed);
+  std::lognormal_distribution<double> noise(0, 0.02);
+  std::vector<double> times(count);
+  for (double& time : times) time = typical * noise(random);
+  return times;
+}
+
+TEST(Summary, MatchesTheTextbookFor100Samples) {
+  std::vector<double> samples(100);
+  std::iota(samples.rbegin(), samples.rend(), 1);
+  const Summary summary = summarise(samples);
+  EXPECT_EQ(summary.median, 50.5);
+  EXPECT_EQ(summary.mean, 50.5);
+  EXPECT_EQ(summary.min, 1);
+  EXPECT_EQ(summary.confidence.low, 40);
+  EXPECT_EQ(summary.confidence.high, 61);
+}
+
+TEST(Comparison, FindsTwoPercentInTwoPercentNoise) {
+  EXPECT_EQ(compare_paired(noisy(100, 200, 1), noisy(102, 200, 2), 0).standing, Standing::faster);
+  EXPECT_EQ(compare_paired(noisy(102, 200, 1), noisy(100, 200, 2), 0).standing, Standing::slower);
+}
+
+TEST(Comparison, SeldomTellsAKernelFromItself) {
+  int told_apart = 0;
+  for (unsigned seed = 0; seed < 2000; seed += 2) {
+    const Comparison same = compare_paired(noisy(100, 90, seed), noisy(100, 90, seed + 1), 0);
+    told_apart += same.standing == Standing::indistinguishable ? 0 : 1;
+  }
+  EXPECT_LE(told_apart, 3);
+}
+
+TEST(Comparison, IgnoresLessThanTheTimersStep) {
+  EXPECT_EQ(compare_paired(std::vector(50, 6.0), std::vector(50, 6.02), 0.032).standing, Standing::indistinguishable);
+}
+
+TEST(Comparison, CanDecideWithTheFewestRounds) {
+  EXPECT_EQ(compare_paired(noisy(1, kFewestRounds, 1), noisy(2, kFewestRounds, 2), 0).standing, Standing::faster);
+}
+
+TEST(Rank, LeavesOutAWrongKernelHoweverFast) {
+  std::vector<BenchRow> rows = {{"slow"}, {.kernel = "wrong", .audit = {{.wrong = 1}}}, {"quick"}};
+  rank(rows, std::vector{noisy(20, 40, 1), noisy(1, 40, 2), noisy(10, 40, 3)}, 0);
+  EXPECT_EQ(rows[0].rank, 2);
+  EXPECT_EQ(rows[1].rank, 0);
+  EXPECT_EQ(rows[2].rank, 1);
+  EXPECT_EQ(rows[0].rival, "quick");
+  EXPECT_EQ(rows[2].rival, "slow");
+  EXPECT_EQ(rows[2].against_rival.standing, Standing::faster);
+}
+
+TEST(Race, InterleavesInShuffledOrderAndOutlivesAFault) {
+  std::string order;
+  const auto contender = [&](char name) {
+    return Contender{[&order, name] {
+      if (name == 'c') throw KernelError("c crashed");
+      order += name;
+      return 1.0;
+    }};
+  };
+  std::array contenders = {contender('a'), contender('b'), contender('c')};
+  race(contenders, {0, 0.01}, [](double) {});
+  EXPECT_EQ(contenders[2].fault, "c crashed");
+  EXPECT_EQ(contenders[0].times.size(), contenders[1].times.size());
+  EXPECT_NE(order.find("aa"), std::string::npos);
+  EXPECT_EQ(order.find("aaa"), std::string::npos);
+}
+
+// Users have files with only these keys. They must go on opening.
+constexpr const char* kSchemaOne = R"({"schema": 1, "backend": "cuda", "device": "H100", "results": [
+  {"kernel": "tuned", "width": 8, "height": 4, "timing": "cold", "median_us": 100, "gbps": 1, "verdict": "pass"}]})";
+
+TEST(Regression, NeedsMoreThanNoise) {
+  const Baseline before = parse_baseline(kSchemaOne, "old");
+  const auto against = [&](double median, double spread, const char* timing = "cold") {
+    return find_regressions(before, {"H100", {{"tuned", {8, 4}, timing, "", false, median, spread}}});
+  };
+  EXPECT_EQ(against(101.5, 0).regressed, 0);
+  EXPECT_EQ(against(103, 0).regressed, 1);
+  EXPECT_EQ(against(103, 2).regressed, 0);
+  EXPECT_EQ(against(50, 0).regressed, 0);
+  EXPECT_EQ(against(200, 0, "sustained").compared, 0);
+}
+
+}  // namespace
+}  // namespace lumascope
