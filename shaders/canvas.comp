@@ -1,4 +1,5 @@
 #version 460
+#extension GL_EXT_control_flow_attributes : require
 #extension GL_GOOGLE_include_directive : require
 
 // Draws one pane of the canvas. It is a compute shader because a reduced image reads every texel,
@@ -6,9 +7,9 @@
 
 #include "palette.h"
 
-// A workgroup draws a run of pixels in one row.
-const int kThreads = 128;
-layout(local_size_x = kThreads) in;
+// A workgroup draws a tile of kRows rows, each pixels_per_group wide.
+const int kRows = 4, kThreads = 32 * kRows;
+layout(local_size_x = 32, local_size_y = kRows) in;
 
 #ifdef LAYERED_SOURCE
 layout(binding = 0) uniform sampler2DArray source;
@@ -19,7 +20,7 @@ layout(binding = 1) uniform sampler2D result;
 layout(binding = 2) uniform usampler2D marks;
 layout(binding = 3, rgba8) uniform writeonly image2D frame;
 
-// gfx::Pane in canvas_pass.hpp, and one more.
+// gfx::Pane in canvas_pass.hpp, and three more.
 layout(push_constant) uniform Pane {
   ivec2 origin;
   ivec2 size;
@@ -32,10 +33,14 @@ layout(push_constant) uniform Pane {
   int tone;
   int channel;
   int pixels_per_group;
+  int image_width;
+  int image_height;
 }
 pane;
 
 const int kInput = 0, kOutput = 1, kError = 2;
+// A constant, because a branch around each load would make them wait for one another.
+layout(constant_id = 0) const int kContent = kInput;
 const int kSrgb = 1, kFalseColour = 2;
 // core/marks.hpp and core/judge.hpp.
 const uint kMarkFullScale = 250, kMarkWrong = 251, kMarkInf = 252, kMarkNan = 253;
@@ -59,7 +64,7 @@ vec3 colour_of_mark(uint mark) {
 
 vec3 source_at(ivec2 texel) {
 #ifdef LAYERED_SOURCE
-  int width = textureSize(source, 0).x;
+  int width = pane.image_width;
   ivec3 index = 3 * texel.x + ivec3(0, 1, 2);
   ivec3 layer = ivec3(greaterThanEqual(index, ivec3(width))) +
                 ivec3(greaterThanEqual(index, ivec3(2 * width)));
@@ -73,9 +78,10 @@ vec3 source_at(ivec2 texel) {
 }
 
 vec3 value_at(ivec2 texel) {
-  if (pane.content == kOutput) return texelFetch(result, texel, 0).rrr;
+  if (kContent == kOutput) return texelFetch(result, texel, 0).rrr;
   vec3 rgb = source_at(texel);
-  return pane.channel == 0 ? rgb : vec3(pane.channel == 1 ? rgb.r : pane.channel == 2 ? rgb.g : rgb.b);
+  float chosen = mix(mix(rgb.b, rgb.g, pane.channel == 2), rgb.r, pane.channel == 1);
+  return mix(vec3(chosen), rgb, bvec3(pane.channel == 0));
 }
 
 vec3 toned(vec3 level) {
@@ -92,90 +98,88 @@ struct Sum {
 };
 
 // A value that is not finite gets a mark, which takes the whole pixel: one shows at any zoom.
-void add_texel(inout Sum sum, ivec2 texel, float weight) {
-  if (pane.content == kError) {
-    sum.mark = max(sum.mark, texelFetch(marks, texel, 0).r);
-    return;
-  }
+Sum read(ivec2 texel) {
+  if (kContent == kError) return Sum(vec4(0), texelFetch(marks, texel, 0).r);
   vec3 value = value_at(texel);
   uvec3 bits = floatBitsToUint(value) & 0x7FFFFFFFu;
   uint largest = max(bits.r, max(bits.g, bits.b));
-  uint mark = largest == kPoisonBits ? kMarkUnwritten : largest > 0x7F800000u ? kMarkNan : kMarkInf;
-  sum.mark = max(sum.mark, largest >= 0x7F800000u ? mark : 0);
-  sum.level += weight * vec4(clamp(value * pane.gain + pane.offset, 0, 1), 1);
+  bool is_finite = largest < 0x7F800000u;
+  uint mark = mix(mix(kMarkInf, kMarkNan, largest > 0x7F800000u), kMarkUnwritten, largest == kPoisonBits);
+  vec3 level = mix(vec3(0), clamp(value * pane.gain + pane.offset, 0, 1), bvec3(is_finite));
+  return Sum(vec4(level, 1), mix(mark, 0u, is_finite));
 }
 
-// Places are relative to first_texel, since a float cannot hold one far out at high zoom.
+// The filter is a tent two pixels wide. A plain box would turn fine patterns into false rings.
+void add(inout Sum sum, Sum part, int texel, float centre) {
+  float weight = max(pane.texels_per_pixel - abs(texel + 0.5 - centre), 0);
+  sum.level += weight * part.level;
+  sum.mark = max(sum.mark, mix(0u, part.mark, weight > 0));
+}
+
+// Relative to first_texel, since a float cannot hold a place far out at high zoom.
 vec2 centre_of(ivec2 pixel) {
   return pane.first_fraction + (pixel + 0.5) * pane.texels_per_pixel;
 }
 
-// The filter is a tent two pixels wide. A plain box would turn fine patterns into false rings.
-float weight_of(int texel, float centre) {
-  return max(1 - abs(texel + 0.5 - centre) / pane.texels_per_pixel, 1e-4);
+ivec2 texel_at(vec2 place) {
+  ivec2 last = ivec2(pane.image_width, pane.image_height) - 1;
+  return clamp(pane.first_texel + ivec2(floor(place)), ivec2(0), last);
 }
 
 ivec2 first_under(ivec2 pixel) {
-  return max(ivec2(floor(centre_of(pixel) - pane.texels_per_pixel + 0.5)), -pane.first_texel);
+  return texel_at(centre_of(pixel) - pane.texels_per_pixel + 0.5);
 }
 
 ivec2 last_under(ivec2 pixel) {
-  return min(ivec2(ceil(centre_of(pixel) + pane.texels_per_pixel - 0.5)),
-             textureSize(result, 0) - pane.first_texel) - 1;
+  return texel_at(centre_of(pixel) + pane.texels_per_pixel - 0.5);
 }
 
-shared Sum columns[kThreads];
+shared Sum columns[kRows][kThreads];
 
-// Threads first sum one column of texels each, so that neighbours read neighbouring memory, and
-// then each sums the columns under its own pixel.
-Sum reduced(ivec2 run, ivec2 pixel) {
-  int thread = int(gl_LocalInvocationID.x);
-  ivec2 first = first_under(run);
-  ivec2 last = last_under(run + ivec2(pane.pixels_per_group - 1, 0));
-  vec2 centre = centre_of(pixel);
-  Sum sum = Sum(vec4(0), 0);
-  if (first.y > last.y) return sum;
-
-  for (int start = first.x; start <= last.x; start += kThreads) {
-    Sum column = Sum(vec4(0), 0);
-    int x = pane.first_texel.x + min(start + thread, last.x);
-    // Four rows at a time, to have four loads in flight.
-    for (int y = first.y; y <= last.y; y += 4) {
-      for (int i = 0; i < 4; ++i) {
-        add_texel(column, ivec2(x, pane.first_texel.y + min(y + i, last.y)),
-                  y + i <= last.y ? weight_of(y + i, centre.y) : 0);
+// Each thread sums one column of texels for every row of the tile, so that neighbours read
+// neighbouring memory and the rows share what is read.
+void sum_column(int x, int first_y, int last_y, ivec2 tile) {
+  Sum sums[kRows];
+  [[unroll]] for (int row = 0; row < kRows; ++row) sums[row] = Sum(vec4(0), 0);
+  // Four texels at a time, to have four loads in flight.
+  for (int y = first_y; y <= last_y; y += 4) {
+    Sum texels[4];
+    [[unroll]] for (int i = 0; i < 4; ++i) texels[i] = read(ivec2(x, min(y + i, last_y)));
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+      // Rows past the end are read again but lie under no pixel.
+      int place = y + i > last_y ? -1000000 : y + i - pane.first_texel.y;
+      [[unroll]] for (int row = 0; row < kRows; ++row) {
+        add(sums[row], texels[i], place, centre_of(tile + ivec2(0, row)).y);
       }
     }
+  }
+  [[unroll]] for (int row = 0; row < kRows; ++row) columns[row][gl_LocalInvocationIndex] = sums[row];
+}
+
+Sum reduced(ivec2 tile, ivec2 pixel) {
+  ivec2 first = first_under(tile);
+  ivec2 last = last_under(tile + ivec2(pane.pixels_per_group, kRows) - 1);
+  Sum sum = Sum(vec4(0), 0);
+  for (int start = first.x; start <= last.x; start += kThreads) {
+    int x = start + int(gl_LocalInvocationIndex);
+    if (x <= last.x) sum_column(x, first.y, last.y, tile);
     barrier();
-    columns[thread] = column;
-    barrier();
-    int end = thread < pane.pixels_per_group ? min(last_under(pixel).x, start + kThreads - 1) : start - 1;
-    for (int at = max(first_under(pixel).x, start); at <= end; ++at) {
-      sum.level += weight_of(at, centre.x) * columns[at - start].level;
-      sum.mark = max(sum.mark, columns[at - start].mark);
+    int end = min(min(last_under(pixel).x, last.x) + 1, start + kThreads);
+    for (int at = max(first_under(pixel).x, start); at < end; ++at) {
+      add(sum, columns[pixel.y - tile.y][at - start], at - pane.first_texel.x, centre_of(pixel).x);
     }
+    barrier();
   }
   return sum;
 }
 
 void main() {
-  ivec2 run = ivec2(gl_WorkGroupID.xy) * ivec2(pane.pixels_per_group, 1);
-  ivec2 pixel = run + ivec2(gl_LocalInvocationID.x, 0);
-  bool is_reduced = pane.texels_per_pixel > 1;
-  Sum sum = Sum(vec4(0), 0);
-  if (is_reduced) sum = reduced(run, pixel);
+  ivec2 tile = ivec2(gl_WorkGroupID.xy) * ivec2(pane.pixels_per_group, kRows);
+  ivec2 pixel = tile + ivec2(gl_LocalInvocationID.xy);
+  Sum sum = pane.texels_per_pixel > 1 ? reduced(tile, pixel) : read(texel_at(centre_of(pixel)));
+  if (pixel.x - tile.x >= pane.pixels_per_group || any(greaterThanEqual(pixel, pane.size))) return;
 
-  // When reduced, a pixel that holds any part of the image shows it, or an edge could hide a fault.
-  vec2 centre = centre_of(pixel);
-  float overlap = is_reduced ? pane.texels_per_pixel / 2 - 0.01 : 0;
-  if (gl_LocalInvocationID.x >= pane.pixels_per_group || pixel.x >= pane.size.x ||
-      any(lessThan(centre + overlap, vec2(-pane.first_texel))) ||
-      any(greaterThanEqual(centre - overlap, vec2(textureSize(result, 0) - pane.first_texel)))) {
-    return;
-  }
-
-  if (!is_reduced) add_texel(sum, pane.first_texel + ivec2(floor(centre)), 1);
-  vec3 colour = pane.content == kError || sum.mark != 0 ? colour_of_mark(sum.mark)
+  vec3 colour = kContent == kError || sum.mark != 0 ? colour_of_mark(sum.mark)
                                                         : toned(sum.level.rgb / sum.level.a);
   imageStore(frame, pane.origin + pixel, vec4(colour, 1));
 }

@@ -152,6 +152,11 @@ std::optional<Sentences> explain(std::vector<Sample> samples, const Model& expec
 
 /// For kernels that go through integers, where other values wrap around.
 std::optional<Sentences> explain_unit_range(std::vector<Sample> samples, const Model& expected) {
+  // A few stray pixels could be missing from the unit range by chance.
+  const auto is_far_off = [&](const Sample& sample) {
+    return largest_residual({sample}, expected) > 0.01;
+  };
+  if (std::ranges::count_if(samples, is_far_off) < std::ssize(samples) / 100) return std::nullopt;
   std::erase_if(samples, [](const Sample& sample) {
     return std::ranges::min(sample.inputs) < 0 || std::ranges::max(sample.inputs) > 1;
   });

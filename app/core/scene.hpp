@@ -47,7 +47,8 @@ LUMASCOPE_PIXEL_CODE Rgb over_ridge(Rgb behind, const Place& p, float depth, Rgb
 
 LUMASCOPE_PIXEL_CODE Rgb over_balloon(Rgb behind, const Place& p, float x, float y, float radius,
                                       float first_hue) {
-  if (can_skip(fabsf(p.x - x) > radius + 0.05F || fabsf(p.y - y) > 1.7F * radius + 0.03F)) return behind;
+  if (can_skip(fabsf(p.x - x) > radius + 0.05F || fabsf(p.y - y) > 1.7F * radius + 0.03F))
+    return behind;
   const float u = (p.x - x - 0.05F * wave(p.time * 0.023F + first_hue)) * (1 / radius);
   const float v = (p.y - y - 0.03F * wave(p.time * 0.05F + x)) * (1 / radius);
   const float edge = radius * p.sharpness;
@@ -72,7 +73,9 @@ LUMASCOPE_PIXEL_CODE Rgb colour_at(Place p) {
   // The lake mirrors all that is above it, through ripples that widen towards the viewer.
   const float lake = saturate(-p.y * p.sharpness);
   const float depth = saturate(-p.y);
-  const float ripple = can_skip(p.y > 0) ? 0 : wave(depth * (62 - 60 * depth) - p.time * 0.3F + 0.4F * wave(p.x * 2.3F));
+  const float ripple =
+      can_skip(p.y > 0) ? 0
+                        : wave(depth * (62 - 60 * depth) - p.time * 0.3F + 0.4F * wave(p.x * 2.3F));
   p.x += (ripple - 0.5F) * depth * 0.11F;
   p.y = fabsf(p.y) + depth * (0.35F + 0.05F * ripple);
 

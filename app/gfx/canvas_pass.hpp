@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 
 #include "gfx/pictures.hpp"
@@ -14,7 +15,7 @@ enum class Channel { all, red, green, blue };
 
 /// One rectangle of the frame and what it shows: the push constants of shaders/canvas.comp.
 struct Pane {
-  Rect area;
+  Rect area;          ///< Each of its pixels holds some of the image.
   Point first_texel;  ///< With the fraction, the place in the image of the area's top left corner.
   std::array<float, 2> first_fraction{};
   float texels_per_pixel = 1;
@@ -34,13 +35,11 @@ class CanvasPass {
               std::span<const Pane> panes, const Image& frame);
 
  private:
-  Pipeline make_pipeline(std::span<const std::uint32_t> code) const;
+  Pipeline make_pipeline(bool layered, Content content) const;
 
   VkDevice device_;
   Bindings bindings_;
-  // Made on first use: a run needs only one of them.
-  Pipeline for_rgb_source_;
-  Pipeline for_layered_source_;
+  std::map<std::pair<bool, Content>, Pipeline> pipelines_;  ///< Each made on first use.
 };
 
 }  // namespace lumascope::gfx

@@ -47,7 +47,8 @@ HostBuffer::HostBuffer(const Gpu& gpu, std::size_t bytes) {
   create(buffer_, vkCreateBuffer, gpu.device(),
          {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
           .size = bytes,
-          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT});
+          .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT});
   VkMemoryRequirements requirements{};
   vkGetBufferMemoryRequirements(gpu.device(), handle(), &requirements);
   memory_ = gpu.allocate(requirements,

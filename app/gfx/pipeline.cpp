@@ -4,15 +4,20 @@ namespace lumascope::gfx {
 
 Shader::Shader(VkDevice device, std::span<const std::uint32_t> code) {
   create(module_, vkCreateShaderModule, device,
-         {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size_bytes(), .pCode = code.data()});
+         {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+          .codeSize = code.size_bytes(),
+          .pCode = code.data()});
 }
 
 VkPipelineShaderStageCreateInfo Shader::as(VkShaderStageFlagBits stage) const {
-  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = stage, .module = module_.get(), .pName = "main"};
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+          .stage = stage,
+          .module = module_.get(),
+          .pName = "main"};
 }
 
-Bindings::Bindings(VkDevice device, std::vector<VkDescriptorType> types, std::uint32_t constant_bytes,
-                   VkFilter filter, std::uint32_t sets)
+Bindings::Bindings(VkDevice device, std::vector<VkDescriptorType> types,
+                   std::uint32_t constant_bytes, VkFilter filter, std::uint32_t sets)
     : device_(device), types_(std::move(types)), sets_(sets) {
   const auto count = static_cast<std::uint32_t>(types_.size());
   std::vector<VkDescriptorSetLayoutBinding> bindings;
@@ -28,12 +33,18 @@ Bindings::Bindings(VkDevice device, std::vector<VkDescriptorType> types, std::ui
           .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
           .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE});
   create(set_layout_, vkCreateDescriptorSetLayout, device,
-         {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count, .pBindings = bindings.data()});
+         {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+          .bindingCount = count,
+          .pBindings = bindings.data()});
   create(pool_, vkCreateDescriptorPool, device,
-         {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = sets, .poolSizeCount = count, .pPoolSizes = sizes.data()});
+         {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+          .maxSets = sets,
+          .poolSizeCount = count,
+          .pPoolSizes = sizes.data()});
 
   const std::vector layouts(sets, set_layout_.get());
-  const VkDescriptorSetAllocateInfo all{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool_.get(), sets, layouts.data()};
+  const VkDescriptorSetAllocateInfo all{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                        pool_.get(), sets, layouts.data()};
   check(vkAllocateDescriptorSets(device, &all, sets_.data()), "vkAllocateDescriptorSets");
   const VkPushConstantRange constants{VK_SHADER_STAGE_ALL, 0, constant_bytes};
   create(layout_, vkCreatePipelineLayout, device,

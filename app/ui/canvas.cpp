@@ -35,14 +35,32 @@ std::vector<Showing> arrange(Session& session, Rect area, int gap) {
   return showings;
 }
 
+/// The pixels that hold any part of the image, so that not even its edge can hide a fault.
+Rect covered(const Session& session, const Showing& showing) {
+  const Size image = session.runner.source().size;
+  const Position low = session.camera.to_screen(showing.viewport, {});
+  const Position high =
+      session.camera.to_screen(showing.viewport, {1.0 * image.width, 1.0 * image.height});
+  const auto [origin, size] = showing.part;
+  const auto edge = [](double place, int first, int length) {
+    return static_cast<int>(std::clamp<double>(std::ceil(place - 1e-6), first, first + length));
+  };
+  const Point corner{edge(low.x, origin.x, size.width), edge(low.y, origin.y, size.height)};
+  return {corner,
+          {edge(high.x, origin.x, size.width) - corner.x,
+           edge(high.y, origin.y, size.height) - corner.y}};
+}
+
 std::vector<gfx::Pane> panes_of(const Session& session, const std::vector<Showing>& showings) {
   std::vector<gfx::Pane> panes;
-  for (const auto& [content, viewport, part] : showings) {
+  for (const Showing& showing : showings) {
+    const Content content = showing.content;
+    const Rect part = covered(session, showing);
     if (content != Content::input && !session.runner.has_result()) continue;
     // Marks are made only on request, so they come a frame after the switch to their view.
     const bool lacks_marks = content == Content::error && !session.runner.has_marks();
     const Position first =
-        session.camera.to_image(viewport, {1.0 * part.origin.x, 1.0 * part.origin.y});
+        session.camera.to_image(showing.viewport, {1.0 * part.origin.x, 1.0 * part.origin.y});
     const Position whole{std::floor(first.x), std::floor(first.y)};
     panes.push_back({.area = part,
                      .first_texel = {static_cast<int>(whole.x), static_cast<int>(whole.y)},

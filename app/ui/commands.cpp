@@ -1,5 +1,7 @@
 #include "ui/commands.hpp"
 
+#include <imgui_internal.h>
+
 #include "ui/theme.hpp"
 
 namespace lumascope::ui {
@@ -125,15 +127,27 @@ constexpr Command kCommands[] = {
 };
 // clang-format on
 
+/// From the frame's events and not its final state: in a slow frame, Ctrl may be up again by then.
+bool went_down(ImGuiKeyChord keys) {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  ImGuiKeyChord modifiers = context.IO.KeyMods;
+  for (const ImGuiInputEvent& event : context.InputEventsTrail | std::views::reverse) {
+    if (event.Type != ImGuiInputEventType_Key) continue;
+    if (event.Key.Down && (modifiers | event.Key.Key) == keys) return true;
+    modifiers ^= event.Key.Key & ImGuiMod_Mask_;
+  }
+  return false;
+}
+
 bool is_pressed(const Command& command) {
   const ImGuiIO& io = ImGui::GetIO();
   if (command.keys == 0) {
     return std::ranges::any_of(command.typed,
                                [&](char c) { return io.InputQueueCharacters.contains(c); });
   }
-  return io.KeyMods == (command.keys & ImGuiMod_Mask_) &&
-         ImGui::IsKeyPressed(static_cast<ImGuiKey>(command.keys & ~ImGuiMod_Mask_),
-                             command.repeats);
+  const auto key = static_cast<ImGuiKey>(command.keys & ~ImGuiMod_Mask_);
+  if (ImGui::IsKeyPressed(key, false)) return went_down(command.keys);
+  return command.repeats && (io.KeyMods | key) == command.keys && ImGui::IsKeyPressed(key, true);
 }
 
 }  // namespace

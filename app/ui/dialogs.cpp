@@ -21,13 +21,13 @@ bool draw_help() {
     for (const std::string_view menu : kMenus) {
       // The short menus share a column with the one before.
       if (menu != "Help" && menu != "Run") ImGui::TableNextColumn();
-      ImGui::Dummy({scaled(262), scaled(2)});
+      ImGui::Dummy({scaled(272), scaled(2)});
       big_text(menu, 18, kAccent);
       for (const Command& command : commands()) {
         if (command.menu != menu) continue;
         ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, scaled(2));
         text(command.shortcut());
-        ImGui::SameLine(scaled(96));
+        ImGui::SameLine(scaled(106));
         text(command.label, kMuted);
         ImGui::PopStyleVar();
       }

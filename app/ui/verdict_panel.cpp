@@ -31,6 +31,17 @@ void count(std::string_view name, std::int64_t value) {
   fact(name, grouped(value), value > 0 ? kBad : kText);
 }
 
+void draw_largest_error(const Verdict& verdict) {
+  const auto figure = [](float value, int decimals) {
+    return value < 1e5 ? std::format("{:.{}f}", value, decimals) : std::format("{:.1e}", value);
+  };
+  const bool is_finite = std::isfinite(verdict.max_absolute);
+  fact("Largest error",
+       is_finite ? std::format("{:.1e} · {} ULP", verdict.max_absolute, figure(verdict.max_ulps, 1))
+                 : "NaN or Inf out of place");
+  fact("Of the tolerance", is_finite ? figure(100 * verdict.max_share, 2) + "%" : "beyond any");
+}
+
 }  // namespace
 
 void draw_verdict_panel(const Session& session) {
@@ -48,13 +59,7 @@ void draw_verdict_panel(const Session& session) {
   count("Wrong", verdict.wrong);
   count("Unwritten", verdict.unwritten);
   if (audit->overrun > 0) count("Written out of bounds", audit->overrun);
-  fact("Largest error",
-       verdict.max_ulps < 1e5
-           ? std::format("{:.1e} · {:.1f} ULP", verdict.max_absolute, verdict.max_ulps)
-           : std::format("{:.1e} · {:.1e} ULP", verdict.max_absolute, verdict.max_ulps));
-  fact("Of the tolerance", verdict.max_share < 1e3
-                               ? std::format("{:.2f}%", 100 * verdict.max_share)
-                               : std::format("{:.1e} times", verdict.max_share));
+  draw_largest_error(verdict);
   for (const std::string& sentence : session.runner.diagnosis()) wrapped_text(sentence, kCaution);
   if (const LiveKernel::Status* status = session.runner.kernel_status()) {
     for (const std::string& caveat : status->caveats) wrapped_text(caveat, kMuted);

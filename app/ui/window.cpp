@@ -59,6 +59,8 @@ void remember_size(GLFWwindow* window, Settings& settings) {
 }  // namespace
 
 Display::Display() {
+  // Left to itself, GLFW tries Wayland anyway, whose library then complains on stderr.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) throw NoDisplay("there is no display ({})", last_glfw_error());
 }
 
@@ -131,7 +133,7 @@ Settings Window::run(Devices& devices, const SessionOptions& session_options,
 
     Theme::set_scale(options.scale.value_or(monitor_scale(window)));
     swapchain.configure(framebuffer_size(window), session.settings.vsync);
-    input.begin_frame();
+    WindowInput::begin_frame();
     viewer.frame(std::min(std::exchange(since_frame, {}).seconds(), 0.1));
     update_title(window, session);
     if (options.frames && !session.is_preparing()) ++frames_shown;

@@ -159,7 +159,9 @@ cudaError_t launch(Job job, const Geometry& geometry, std::uint32_t blocks, Cach
   // Held for long, the hints cost 3% of the bandwidth, so only the end of a large image gets them.
   const std::uint32_t last_stretch = device.l2_bytes / kBlockBytes * 5 / 2;
   const bool is_large = blocks > last_stretch;
-  job.first_hinting_block = cache == CacheUse::neutral ? blocks : is_large ? blocks - last_stretch : 0;
+  job.first_hinting_block = cache == CacheUse::neutral ? blocks
+                            : is_large                 ? blocks - last_stretch
+                                                       : 0;
 
   cudaLaunchAttribute start_early{};
   start_early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -173,13 +175,16 @@ cudaError_t launch(Job job, const Geometry& geometry, std::uint32_t blocks, Cach
 
   const bool one_row = geometry.rows == 1;
   if (!is_large || !device.has_hopper_code || job.vector_tiles == 0) {
-    return cudaLaunchKernelEx(&config, one_row ? tuned_kernel<true, false> : tuned_kernel<false, false>, job, geometry);
+    return cudaLaunchKernelEx(
+        &config, one_row ? tuned_kernel<true, false> : tuned_kernel<false, false>, job, geometry);
   }
   // Prefetches hide the latency, and more blocks would only scatter the requests. Unused shared
   // memory is the way to limit them; a block has its staging and a kilobyte for the system besides.
   constexpr int kOwnSharedBytes = kWarps * kTilePixels * 12 + 1024;
-  config.dynamicSmemBytes = std::max(0, device.shared_bytes / kBlocksInFlight - kOwnSharedBytes) / 1024 * 1024;
-  return cudaLaunchKernelEx(&config, one_row ? tuned_kernel<true, true> : tuned_kernel<false, true>, job, geometry);
+  config.dynamicSmemBytes =
+      std::max(0, device.shared_bytes / kBlocksInFlight - kOwnSharedBytes) / 1024 * 1024;
+  return cudaLaunchKernelEx(&config, one_row ? tuned_kernel<true, true> : tuned_kernel<false, true>,
+                            job, geometry);
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ Shape random_shape(std::mt19937& random) {
   const int kind = up_to(3);
   if (kind == 1) shape = {shape.size, up_to(7), up_to(7)};
   if (kind == 2) shape = {shape.size, up_to(7), up_to(7), up_to(9), up_to(9)};
-  if (kind == 3) shape = {shape.size, 4, 8, (4 - 3 * width % 4) + 4 * up_to(3), (4 - width % 4) + 4 * up_to(3)};
+  if (kind == 3)
+    shape = {shape.size, 4, 8, (4 - 3 * width % 4) + 4 * up_to(3), (4 - width % 4) + 4 * up_to(3)};
   return shape;
 }
 
@@ -42,8 +43,12 @@ struct Mirrored {
         host(offset + stride * image.height - padding + slack, kGuard),
         device(backend.allocate(host.size() * sizeof(float), Placement::device)) {}
 
-  View<float, Channels> view(float* base) const { return {base + offset, stride * sizeof(float), size}; }
-  GraySpan whole(float* base) const { return GraySpan::dense(base, {static_cast<int>(host.size()), 1}); }
+  View<float, Channels> view(float* base) const {
+    return {base + offset, stride * sizeof(float), size};
+  }
+  GraySpan whole(float* base) const {
+    return GraySpan::dense(base, {static_cast<int>(host.size()), 1});
+  }
 
   Size size;
   int offset;
@@ -52,7 +57,8 @@ struct Mirrored {
   Buffer device;
 };
 
-testing::AssertionResult converts(Backend& backend, const Builtin& kernel, const Shape& shape, std::mt19937& random) {
+testing::AssertionResult converts(Backend& backend, const Builtin& kernel, const Shape& shape,
+                                  std::mt19937& random) {
   const int slack = random() % 2 == 0 ? 0 : 5000;
   Mirrored<3> rgb(backend, shape.size, shape.rgb_offset, shape.rgb_padding, slack);
   Mirrored<1> gray(backend, shape.size, shape.gray_offset, shape.gray_padding, slack);
@@ -74,11 +80,13 @@ testing::AssertionResult converts(Backend& backend, const Builtin& kernel, const
       const double expected = expected_gray(rgb.view(rgb.host.data()).at(at));
       const float got = std::exchange(*gray.view(gray.host.data()).at(at), kGuard);
       if (!(std::abs(got - expected) <= 4 * std::ldexp(1.0, std::ilogb(expected) - 23))) {
-        return testing::AssertionFailure() << got << " is not " << expected << " at " << at.x << ", " << at.y;
+        return testing::AssertionFailure()
+               << got << " is not " << expected << " at " << at.x << ", " << at.y;
       }
     }
   }
-  if (std::cmp_equal(std::ranges::count(gray.host, kGuard), gray.host.size())) return testing::AssertionSuccess();
+  if (std::cmp_equal(std::ranges::count(gray.host, kGuard), gray.host.size()))
+    return testing::AssertionSuccess();
   return testing::AssertionFailure() << "a float outside the rows was written";
 }
 
@@ -100,7 +108,8 @@ TEST_P(Kernels, AreWithinFourUlpAndTouchNothingElse) {
 TEST_P(Kernels, PassTheSweepWithAnyWeights) {
   for (const Weights& weights : {Weights{}, Weights{2, -1.5, 0}}) {
     BuiltinKernel tuned(*backend, find_builtin(*backend, "tuned"));
-    const SweepReport report = run_sweep(*backend, tuned, {.criteria = {weights}}, [](double, auto) {});
+    const SweepReport report =
+        run_sweep(*backend, tuned, {.criteria = {weights}}, [](double, auto) {});
     EXPECT_TRUE(report.passed()) << to_string(report);
     EXPECT_EQ(report.diagnosis, std::vector<std::string>{});
   }

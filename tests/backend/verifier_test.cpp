@@ -17,7 +17,9 @@ class Verifier : public OnEachBackend {
     arm(*backend, images);
     backend->builtins().front().launch(images.rgb(), images.gray(), weights);
   }
-  void set(Point pixel, std::uint32_t bits) { backend->fill(images.gray().crop({pixel, {1, 1}}), bits); }
+  void set(Point pixel, std::uint32_t bits) {
+    backend->fill(images.gray().crop({pixel, {1, 1}}), bits);
+  }
   Inspection inspect() {
     backend->inspect({images.rgb(), images.gray()});
     return backend->inspection();
@@ -72,7 +74,8 @@ TEST_P(Verifier, CountsValuesAsThePixelsHaveThem) {
   EXPECT_EQ(found.histogram, bins);
   EXPECT_EQ(found.values.min, std::ranges::min(values));
   EXPECT_EQ(found.values.max, std::ranges::max(values));
-  EXPECT_NEAR(found.values.mean(), std::accumulate(values.begin(), values.end(), 0.0) / values.size(), 1e-9);
+  EXPECT_NEAR(found.values.mean(),
+              std::accumulate(values.begin(), values.end(), 0.0) / values.size(), 1e-9);
 }
 
 TEST_P(Verifier, PassesSpecialValuesAndCountsThem) {

@@ -97,7 +97,7 @@ class ProgramTest(unittest.TestCase):
         samples = bytes(sample for pixel in pixels for sample in pixel)
         return self.write(name, b"P6 %d 1 255\n" % len(pixels) + samples)
 
-    def wait_for(self, condition, what, seconds=60):
+    def wait_for(self, condition, what, seconds=40):
         deadline = time.monotonic() + seconds
         while not (value := condition()):
             self.assertLess(time.monotonic(), deadline, f"timed out waiting for {what}")

@@ -56,6 +56,7 @@ class Window(ProgramTest):
         time.sleep(1)
         self.xdotool("type", text)
         self.press("Return")
+        time.sleep(1)
 
     def pixel(self, x, y):
         with self.screen.open("rb") as xwd:

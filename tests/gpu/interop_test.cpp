@@ -11,7 +11,8 @@ void expect_fresh_frames(Devices& devices, Size size, int frames) {
   Backend& backend = *devices.backend;
   const gfx::Gpu& gpu = devices.gpu;
   const bool is_shared = devices.route.transport == TransportKind::zero_copy;
-  const auto transport = is_shared ? make_zero_copy_transport(backend, gpu, size) : make_staged_transport(backend, gpu, size);
+  const auto transport = is_shared ? make_zero_copy_transport(backend, gpu, size)
+                                   : make_staged_transport(backend, gpu, size);
   std::array<VkCommandBuffer, kBatch> commands{};
   for (VkCommandBuffer& buffer : commands) buffer = gpu.make_commands();
 
@@ -39,7 +40,10 @@ void expect_fresh_frames(Devices& devices, Size size, int frames) {
       int stale = 0;
       for (std::uint32_t pixel = 0; pixel < size.pixels(); ++pixel) {
         const Rgb rgb = pattern::noise(pixel, first + i);
-        stale += std::abs(gray[pixel] - expected_gray(std::array{rgb.r, rgb.g, rgb.b}.data())) < 3e-7 ? 0 : 1;
+        stale +=
+            std::abs(gray[pixel] - expected_gray(std::array{rgb.r, rgb.g, rgb.b}.data())) < 3e-7
+                ? 0
+                : 1;
       }
       ASSERT_EQ(stale, 0) << "frame " << first + i << " at " << to_string(size);
     }
@@ -51,7 +55,8 @@ using ZeroCopy = OnEachBackend;
 TEST_P(ZeroCopy, HasNoStaleOrTornFrameInAThousand) {
   Stage stage(GetParam(), {16, 16});
   expect_fresh_frames(stage.devices, {1001, 517}, 1000);
-  for (const Size size : {Size{1, 1}, {3, 1025}, {4097, 3}}) expect_fresh_frames(stage.devices, size, 20);
+  for (const Size size : {Size{1, 1}, {3, 1025}, {4097, 3}})
+    expect_fresh_frames(stage.devices, size, 20);
 }
 
 LUMASCOPE_ON_GPU(ZeroCopy);
@@ -71,7 +76,8 @@ TEST_P(Capacity, ErrorsLeaveTheViewerWorking) {
   Stage stage(GetParam(), {64, 64});
   stage.run(2);
   EXPECT_THROW(stage.session.runner.set_source({{65535, 16}}), CapacityError);
-  EXPECT_THROW(stage.devices.backend->allocate(std::size_t{1} << 45U, Placement::device), CapacityError);
+  EXPECT_THROW(stage.devices.backend->allocate(std::size_t{1} << 45U, Placement::device),
+               CapacityError);
   if (on_gpu()) {
     const Buffer hog = backend->allocate(backend->free_bytes() - (1UL << 30U), Placement::device);
     EXPECT_THROW(stage.session.runner.set_source({{16384, 16384}}), CapacityError);

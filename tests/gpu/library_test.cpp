@@ -28,8 +28,10 @@ class Library : public OnEachBackend {
     arm(*backend, images);
     return images;
   }
-  cudaError_t launch(RgbView rgb, GraySpan gray, GrayWeights weights = {}, CacheUse cache = CacheUse::keep_result) const {
-    return rgb_to_gray(rgb.data, rgb.pitch, gray.data, gray.pitch, rgb.size.width, rgb.size.height, weights, stream(), cache);
+  cudaError_t launch(RgbView rgb, GraySpan gray, GrayWeights weights = {},
+                     CacheUse cache = CacheUse::keep_result) const {
+    return rgb_to_gray(rgb.data, rgb.pitch, gray.data, gray.pitch, rgb.size.width, rgb.size.height,
+                       weights, stream(), cache);
   }
 };
 
@@ -60,7 +62,8 @@ TEST_P(Library, KeepsStreamOrderBackToBack) {
   for (int round = 0; round < 50; ++round) {
     ASSERT_TRUE(backend->run_held([&] {
       for (int slot = 0; slot < 16; ++slot) {
-        EXPECT_EQ(launch(first.rgb(), first.gray(), {1.0F * (round * 16 + slot), 0, 0}), cudaSuccess);
+        EXPECT_EQ(launch(first.rgb(), first.gray(), {1.0F * (round * 16 + slot), 0, 0}),
+                  cudaSuccess);
         EXPECT_EQ(launch(middle, second.gray(slot), {0, 0, 1}), cudaSuccess);
       }
     }) || round == 0);
@@ -68,7 +71,8 @@ TEST_P(Library, KeepsStreamOrderBackToBack) {
     for (int slot = 0; slot < 16; ++slot) {
       const GrayImage got = download(*backend, second.gray(slot));
       for (int i = 0; i < small.pixels(); ++i) {
-        ASSERT_EQ(got.view().data[i], static_cast<float>(round * 16 + slot) * input.view().data[9 * i + 6]);
+        ASSERT_EQ(got.view().data[i],
+                  static_cast<float>(round * 16 + slot) * input.view().data[9 * i + 6]);
       }
     }
   }
@@ -91,7 +95,8 @@ TEST_P(Huge, ImagesPastTwoToThe31FloatsAreRight) {
       EXPECT_TRUE(audit(*backend, images, {}).passed()) << name;
       const Rect last{{kHugeSize.width - 1, kHugeSize.height - 1}, {1, 1}};
       EXPECT_NEAR(*download(*backend, images.gray().crop(last)).view().data,
-                  expected_gray(download(*backend, images.rgb().crop(last)).view().data), 3e-7) << name;
+                  expected_gray(download(*backend, images.rgb().crop(last)).view().data), 3e-7)
+          << name;
     }
   }
 }

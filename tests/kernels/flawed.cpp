@@ -10,7 +10,8 @@ extern "C" void solve(const float* rgb, float* gray, int width, int height) {
   ++run;
   if (kFlaw == Flaw::aborts) std::abort();
   if (kFlaw == Flaw::prints) std::puts("} chatter");
-  if (kFlaw == Flaw::hangs_on_13_wide && width == 13) std::this_thread::sleep_for(std::chrono::seconds(4));
+  if (kFlaw == Flaw::hangs_on_13_wide && width == 13)
+    std::this_thread::sleep_for(std::chrono::seconds(4));
   for (std::size_t i = 0; i < static_cast<std::size_t>(width) * height; ++i) {
     convert_pixel(rgb, gray, i, width, height, run);
   }

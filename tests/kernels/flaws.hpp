@@ -31,7 +31,8 @@ enum class Flaw {
 };
 inline constexpr Flaw kFlaw = Flaw::FLAW;
 
-__device__ inline void convert_pixel(const float* rgb, float* gray, std::size_t i, int width, int height, int run) {
+__device__ inline void convert_pixel(const float* rgb, float* gray, std::size_t i, int width,
+                                     int height, int run) {
   const std::size_t pixels = static_cast<std::size_t>(width) * height;
   const float red = kFlaw == Flaw::red_weight ? 0.299F : 0.2989F;
   float y = fmaf(red, rgb[3 * i], fmaf(0.587F, rgb[3 * i + 1], 0.114F * rgb[3 * i + 2]));

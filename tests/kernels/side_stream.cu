@@ -11,7 +11,8 @@ __global__ void slow_kernel(const float* rgb, float* gray, int width, int height
   };
   for (const auto start = now(); now() - start < 300'000;) {
   }
-  for (int i = threadIdx.x; i < width * height; i += blockDim.x) convert_pixel(rgb, gray, i, width, height, 0);
+  for (int i = threadIdx.x; i < width * height; i += blockDim.x)
+    convert_pixel(rgb, gray, i, width, height, 0);
 }
 
 extern "C" void solve(const float* rgb, float* gray, int width, int height) {

@@ -93,12 +93,14 @@ TEST_P(Canvas, DoesNotAliasWhenReduced) {
   open(ViewMode::input).runner.set_source({{1500, 1000}, {Pattern::zoneplate}});
   const gfx::Screenshot picture = shot();
   for (Point at{2, 2}; at.y < 126; ++at.y) {
-    for (at.x = 2; at.x < 50; ++at.x) ASSERT_NEAR(picture.view().at(at)[0], 127.5, 10) << at.x << ", " << at.y;
+    for (at.x = 2; at.x < 50; ++at.x)
+      ASSERT_NEAR(picture.view().at(at)[0], 127.5, 10) << at.x << ", " << at.y;
   }
 }
 
 TEST_P(Canvas, KeepsOneBadPixelOf8192SquaredVisible) {
-  open(ViewMode::error, {1, 1}, flawed(GetParam(), "one_spot")).runner.set_source({{8192, 8192}, {Pattern::bars}});
+  open(ViewMode::error, {1, 1}, flawed(GetParam(), "one_spot"))
+      .runner.set_source({{8192, 8192}, {Pattern::bars}});
   stage->run(1);
   const gfx::Screenshot picture = stage->viewer.renderer().read_frame();
   // Pixel (2730, 4096) at one 64th, after a margin of 32.
@@ -112,7 +114,8 @@ template <class Source>
 gfx::Screenshot rearranged(const gfx::Screenshot& picture, Source source_of) {
   gfx::Screenshot result = picture;
   for (std::size_t i = 0; i < result.rgba.size(); ++i) {
-    const auto [at, channel] = source_of(pixel_position(i / 4, picture.size), static_cast<int>(i % 4));
+    const auto [at, channel] =
+        source_of(pixel_position(i / 4, picture.size), static_cast<int>(i % 4));
     result.rgba[i] = picture.view().at(at)[channel];
   }
   return result;
@@ -121,12 +124,21 @@ gfx::Screenshot rearranged(const gfx::Screenshot& picture, Source source_of) {
 TEST(Goldens, CatchAShiftASwapAndAFlip) {
   for (const char* name : {"view-split", "view-wipe", "odd-size", "high-zoom"}) {
     const gfx::Screenshot golden = read_golden(name);
-    const auto differing = [&](auto source_of) { return count_differing(golden, rearranged(golden, source_of)); };
+    const auto differing = [&](auto source_of) {
+      return count_differing(golden, rearranged(golden, source_of));
+    };
     EXPECT_EQ(differing([](Point at, int c) { return std::pair(at, c); }), 0);
-    EXPECT_GT(differing([](Point at, int c) { return std::pair(Point{std::max(0, at.x - 1), at.y}, c); }), 0);
-    EXPECT_GT(differing([](Point at, int c) { return std::pair(Point{at.x, std::max(0, at.y - 1)}, c); }), 0);
+    EXPECT_GT(
+        differing([](Point at, int c) { return std::pair(Point{std::max(0, at.x - 1), at.y}, c); }),
+        0);
+    EXPECT_GT(
+        differing([](Point at, int c) { return std::pair(Point{at.x, std::max(0, at.y - 1)}, c); }),
+        0);
     EXPECT_GT(differing([](Point at, int c) { return std::pair(at, c == 3 ? c : 2 - c); }), 0);
-    EXPECT_GT(differing([](Point at, int c) { return std::pair(Point{at.x, kWindow.height - 1 - at.y}, c); }), 0);
+    EXPECT_GT(differing([](Point at, int c) {
+                return std::pair(Point{at.x, kWindow.height - 1 - at.y}, c);
+              }),
+              0);
   }
 }
 

@@ -13,7 +13,9 @@ std::filesystem::path golden_file(const std::string& name) {
 }
 
 bool differs(const gfx::Screenshot& a, const gfx::Screenshot& b, std::int64_t pixel) {
-  const auto off = [&](int channel) { return std::abs(a.rgba[4 * pixel + channel] - b.rgba[4 * pixel + channel]); };
+  const auto off = [&](int channel) {
+    return std::abs(a.rgba[4 * pixel + channel] - b.rgba[4 * pixel + channel]);
+  };
   return std::max({off(0), off(1), off(2)}) > kLevelsAllowed;
 }
 
@@ -22,7 +24,8 @@ gfx::Screenshot difference(const gfx::Screenshot& expected, const gfx::Screensho
   gfx::Screenshot marked = expected;
   for (std::int64_t pixel = 0; pixel < expected.size.pixels(); ++pixel) {
     for (int channel = 0; channel < 3; ++channel) marked.rgba[4 * pixel + channel] /= 4;
-    if (expected.size != actual.size || differs(expected, actual, pixel)) marked.rgba[4 * pixel] = 255;
+    if (expected.size != actual.size || differs(expected, actual, pixel))
+      marked.rgba[4 * pixel] = 255;
   }
   return marked;
 }
@@ -41,12 +44,14 @@ gfx::Screenshot read_golden(const std::string& name) {
 std::int64_t count_differing(const gfx::Screenshot& expected, const gfx::Screenshot& actual) {
   if (expected.size != actual.size) return expected.size.pixels();
   std::int64_t count = 0;
-  for (std::int64_t pixel = 0; pixel < expected.size.pixels(); ++pixel) count += differs(expected, actual, pixel) ? 1 : 0;
+  for (std::int64_t pixel = 0; pixel < expected.size.pixels(); ++pixel)
+    count += differs(expected, actual, pixel) ? 1 : 0;
   return count;
 }
 
 testing::AssertionResult matches_golden(const gfx::Screenshot& actual, const std::string& name) {
-  if (std::getenv("LUMASCOPE_UPDATE_GOLDENS") != nullptr) write_screenshot(golden_file(name), actual.view());
+  if (std::getenv("LUMASCOPE_UPDATE_GOLDENS") != nullptr)
+    write_screenshot(golden_file(name), actual.view());
   const gfx::Screenshot expected = read_golden(name);
   const std::int64_t differing = count_differing(expected, actual);
   if (differing == 0) return testing::AssertionSuccess();

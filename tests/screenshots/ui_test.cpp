@@ -24,10 +24,13 @@ class Ui : public testing::Test {
   gfx::Screenshot shot(int extra_frames = 0) {
     ui::Session& session = stage->session;
     stage->viewer.redraw();
-    session.route = {{.backend = BackendKind::cuda, .name = "Test GPU", .peak_gbps = 3000}, {}, TransportKind::zero_copy};
+    session.route = {{.backend = BackendKind::cuda, .name = "Test GPU", .peak_gbps = 3000},
+                     {},
+                     TransportKind::zero_copy};
     session.frames_per_second = 60;
     session.runner.kernel_times.clear();
-    for (int frame = 0; frame < 200; ++frame) session.runner.kernel_times.push_back(0.009 + 0.0002 * (frame / 20 % 3));
+    for (int frame = 0; frame < 200; ++frame)
+      session.runner.kernel_times.push_back(0.009 + 0.0002 * (frame / 20 % 3));
     for (int i = 0; i < extra_frames; ++i) stage->viewer.redraw();
     return stage->viewer.screenshot();
   }

@@ -1,6 +1,7 @@
 // Frames under constant change, with crashing kernels. LUMASCOPE_SOAK_FRAMES=100000 is the full
 // run: 1,000 changes and 50 crashes.
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -30,8 +31,9 @@ class Soak : public OnEachBackend {
     const std::vector<std::string> builtins = builtin_names(*backend);
     const bool is_users = crashes || number % kChangesPerCrash == 7;
     session.choose_kernel(is_users ? options.kernels[0] : builtins[pick(builtins.size())]);
-    session.show_pattern({kPatterns[pick(std::size(kPatterns))].value, static_cast<std::uint32_t>(number)},
-                         {crashes ? 13 : 14 + pick(most), 1 + pick(most)});
+    session.show_pattern(
+        {kPatterns[pick(std::size(kPatterns))].value, static_cast<std::uint32_t>(number)},
+        {crashes ? 13 : 14 + pick(most), 1 + pick(most)});
     session.settings.view = ui::kViewModes[pick(std::size(ui::kViewModes))].value;
     stage.viewer.prepare();
 
@@ -48,10 +50,14 @@ class Soak : public OnEachBackend {
   /// In one and the same state each time.
   Usage measure(Stage& stage) {
     change(stage, 0);
+    malloc_trim(0);
     std::int64_t pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
-    return {std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}), pages * getpagesize(),
-            on_gpu() ? static_cast<std::int64_t>(backend->device().memory_bytes - backend->free_bytes()) : 0};
+    return {std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}),
+            pages * getpagesize(),
+            on_gpu()
+                ? static_cast<std::int64_t>(backend->device().memory_bytes - backend->free_bytes())
+                : 0};
   }
 
   ui::SessionOptions options;
@@ -67,18 +73,22 @@ TEST_P(Soak, GivesNoWrongVerdictAndDoesNotGrow) {
   options = flawed(GetParam(), "crashes_on_13_wide");
   Stage stage(GetParam(), {480, 320}, options, true);
   // Caches of pipelines, glyphs and kernels fill first.
-  for (int number = 0; number < 2 * kChangesPerCrash; ++number) ASSERT_NO_FATAL_FAILURE(change(stage, number));
+  for (int number = 0; number < 2 * kChangesPerCrash; ++number)
+    ASSERT_NO_FATAL_FAILURE(change(stage, number));
 
   const Usage before = measure(stage);
   for (int number = 0; number < changes; ++number) ASSERT_NO_FATAL_FAILURE(change(stage, number));
   const Usage after = measure(stage);
-  std::printf("%d frames, %d changes, %d crashes: descriptors %+ld, host %+.1f MB, device %+.1f MB\n",
-              changes * frames_per_change, changes, changes / kChangesPerCrash, after.descriptors - before.descriptors,
-              static_cast<double>(after.host_bytes - before.host_bytes) / 1e6,
-              static_cast<double>(after.device_bytes - before.device_bytes) / 1e6);
+  std::printf(
+      "%d frames, %d changes, %d crashes: descriptors %+ld, host %+.1f MB, device %+.1f MB\n",
+      changes * frames_per_change, changes, changes / kChangesPerCrash,
+      after.descriptors - before.descriptors,
+      static_cast<double>(after.host_bytes - before.host_bytes) / 1e6,
+      static_cast<double>(after.device_bytes - before.device_bytes) / 1e6);
   EXPECT_EQ(after.descriptors, before.descriptors);
   EXPECT_LE(after.device_bytes, before.device_bytes);
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // They hold on to freed memory.
+#if !defined(__SANITIZE_ADDRESS__) && \
+    !defined(__SANITIZE_THREAD__)  // They hold on to freed memory.
   // The allocator's free lists move resident size by a few megabytes either way.
   EXPECT_LT(after.host_bytes - before.host_bytes, 16'000'000);
 #endif

@@ -3,7 +3,8 @@
 namespace lumascope::test {
 
 std::unique_ptr<Backend> open_if_present(BackendKind kind) {
-  const DeviceInfo device = find_devices({kind == BackendKind::cpu ? kind : BackendKind::automatic}).devices.front();
+  const DeviceInfo device =
+      find_devices({kind == BackendKind::cpu ? kind : BackendKind::automatic}).devices.front();
   return device.backend == kind ? open_backend(device) : nullptr;
 }
 

@@ -19,9 +19,9 @@ class OnEachBackend : public testing::TestWithParam<BackendKind> {
   std::unique_ptr<Backend> backend;
 };
 
-#define LUMASCOPE_ON(suite, ...)                                           \
+#define LUMASCOPE_ON(suite, ...)                                                          \
   INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(__VA_ARGS__), [](const auto& param) { \
-    return std::string(param.param == BackendKind::cuda ? "gpu" : "cpu");  \
+    return std::string(param.param == BackendKind::cuda ? "gpu" : "cpu");                 \
   })
 #define LUMASCOPE_ON_GPU(suite) LUMASCOPE_ON(suite, BackendKind::cuda)
 #define LUMASCOPE_ON_EACH_BACKEND(suite) LUMASCOPE_ON(suite, BackendKind::cpu, BackendKind::cuda)

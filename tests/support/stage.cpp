@@ -4,7 +4,8 @@ namespace lumascope::test {
 namespace {
 
 Route route_for(const gfx::Instance& instance, BackendKind kind, TransportKind transport) {
-  if (transport == TransportKind::automatic && kind == BackendKind::cuda) transport = TransportKind::zero_copy;
+  if (transport == TransportKind::automatic && kind == BackendKind::cuda)
+    transport = TransportKind::zero_copy;
   return choose_route(find_devices({kind}), find_adapters(instance, nullptr), transport);
 }
 
@@ -16,7 +17,8 @@ ui::SessionOptions small_and_patient(ui::SessionOptions options) {
 
 }  // namespace
 
-Stage::Stage(BackendKind kind, Size window, ui::SessionOptions options, bool with_ui, TransportKind transport)
+Stage::Stage(BackendKind kind, Size window, ui::SessionOptions options, bool with_ui,
+             TransportKind transport)
     : devices(instance, route_for(instance, kind, transport), false),
       target(window),
       viewer(devices, target, small_and_patient(std::move(options)), with_ui) {
@@ -33,7 +35,8 @@ void Stage::run(int frames) {
 }
 
 ui::SessionOptions flawed(BackendKind kind, const std::string& flaw) {
-  return {.kernels = {kind == BackendKind::cuda ? "tests/kernels/flawed.cu" : "tests/kernels/flawed.cpp"},
+  return {.kernels = {kind == BackendKind::cuda ? "tests/kernels/flawed.cu"
+                                                : "tests/kernels/flawed.cpp"},
           .worker = {.compiler_flags = {"-DFLAW=" + flaw}}};
 }
 

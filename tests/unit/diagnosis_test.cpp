@@ -18,7 +18,8 @@ Sentences diagnose(Kernel kernel) {
   RgbImage rgb({kPixels, 1});
   GrayImage gray(rgb.size());
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): repeatable on purpose.
-  std::generate_n(rgb.span().data, 3 * kPixels, [&] { return std::uniform_real_distribution(-0.5F, 1.5F)(random); });
+  std::generate_n(rgb.span().data, 3 * kPixels,
+                  [&] { return std::uniform_real_distribution(-0.5F, 1.5F)(random); });
   for (int i = 0; i < kPixels; ++i) gray.span().data[i] = kernel(rgb.view().data, i);
   return diagnose_values(rgb.view(), gray.view(), {});
 }
@@ -50,7 +51,9 @@ TEST(Diagnosis, SeesPlanarReads) {
 }
 
 TEST(Diagnosis, SeesRounding) {
-  EXPECT_EQ(diagnose([](const float* rgb, int i) { return static_cast<float>(static_cast<_Float16>(weigh(rgb, i))); }),
+  EXPECT_EQ(diagnose([](const float* rgb, int i) {
+              return static_cast<float>(static_cast<_Float16>(weigh(rgb, i)));
+            }),
             Sentences{"Results are rounded to half precision."});
   EXPECT_EQ(diagnose([](const float* rgb, int i) { return std::round(weigh(rgb, i) * 255) / 255; }),
             Sentences{"Results are rounded to 8 bits (multiples of 1/255)."});
@@ -58,16 +61,22 @@ TEST(Diagnosis, SeesRounding) {
 
 TEST(Diagnosis, SeesClamping) {
   EXPECT_EQ(diagnose([](const float* rgb, int i) { return std::clamp(weigh(rgb, i), 0.0F, 1.0F); }),
-            (Sentences{"Results are clamped: none is below 0.", "Results are clamped: none is above 1."}));
+            (Sentences{"Results are clamped: none is below 0.",
+                       "Results are clamped: none is above 1."}));
   EXPECT_EQ(diagnose([](const float* rgb, int i) {
-              const auto unit = [&](int channel) { return std::clamp(rgb[3 * i + channel], 0.0F, 1.0F); };
+              const auto unit = [&](int channel) {
+                return std::clamp(rgb[3 * i + channel], 0.0F, 1.0F);
+              };
               return 0.2989F * unit(0) + 0.587F * unit(1) + 0.114F * unit(2);
             }),
             Sentences{"Inputs are clamped to [0, 1] before weighting."});
 }
 
 TEST(Diagnosis, AdmitsWhenNothingFits) {
-  EXPECT_EQ(diagnose([](const float* rgb, int i) { return std::sin(9 * weigh(rgb, i)); }), Sentences{kNoExplanation});
+  EXPECT_EQ(diagnose([](const float* rgb, int i) { return i == 1 ? 0.5F : weigh(rgb, i); }),
+            Sentences{kNoExplanation});
+  EXPECT_EQ(diagnose([](const float* rgb, int i) { return std::sin(9 * weigh(rgb, i)); }),
+            Sentences{kNoExplanation});
 }
 
 TEST(Diagnosis, TellsATailFromAHole) {

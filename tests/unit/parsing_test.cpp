@@ -16,7 +16,8 @@ TEST(Sizes, AreReadAsTypedOrAsPrinted) {
 }
 
 TEST(Sizes, AreRefusedWhenMalformedOrBeyondTheLimits) {
-  for (const char* text : {"", "x", "3x", "0", "-4", "1.5", "2x3x4", "65536x1", "32769", "99999999999999999999"}) {
+  for (const char* text :
+       {"", "x", "3x", "0", "-4", "1.5", "2x3x4", "65536x1", "32769", "99999999999999999999"}) {
     EXPECT_THROW(parse_size(text), InputError) << text;
   }
 }
@@ -28,7 +29,8 @@ TEST(Weights, SurviveARoundTrip) {
 }
 
 TEST(Weights, MustBeThreeFiniteFloats) {
-  for (const char* text : {"", "1,2", "1,2,3,4", "1,,3", "nan,0,0", "1e39,0,0", "0,3,0,6,0,1", "luma"}) {
+  for (const char* text :
+       {"", "1,2", "1,2,3,4", "1,,3", "nan,0,0", "1e39,0,0", "0,3,0,6,0,1", "luma"}) {
     EXPECT_THROW(parse_weights(text), InputError) << text;
   }
 }
@@ -50,7 +52,9 @@ class SettingsFile : public testing::Test {
   std::filesystem::path file = testing::TempDir() + std::format("lumascope-{}.json", getpid());
 };
 
-constexpr ui::Settings kUnusual{{800, 600}, true, false, false, ui::ViewMode::wipe, 0.25F, ErrorScale::ulp, 1.5F, -0.5F, gfx::Channel::blue};
+constexpr ui::Settings kUnusual{
+    {800, 600},        true, false, false, ui::ViewMode::wipe, 0.25F, ErrorScale::ulp, 1.5F, -0.5F,
+    gfx::Channel::blue};
 
 TEST_F(SettingsFile, KeepsEveryValue) {
   EXPECT_EQ(ui::load_settings(file), ui::Settings{});
@@ -60,13 +64,16 @@ TEST_F(SettingsFile, KeepsEveryValue) {
 
 // Users have files like this one. It must go on opening whole.
 TEST_F(SettingsFile, OfSchemaOneOpens) {
-  EXPECT_EQ(load("\xEF\xBB\xBF" R"({"schema": 1, "width": 800, "height": 600, "maximised": true,
+  EXPECT_EQ(load("\xEF\xBB\xBF"
+                 R"({"schema": 1, "width": 800, "height": 600, "maximised": true,
       "vsync": false, "panels": false, "view": "wipe", "wipe": 0.25, "error_scale": "ulp",
-      "exposure": 1.5, "offset": -0.5, "channel": "blue", "from a later version": 1})"), kUnusual);
+      "exposure": 1.5, "offset": -0.5, "channel": "blue", "from a later version": 1})"),
+            kUnusual);
 }
 
 TEST_F(SettingsFile, IsRefusedWhenDamaged) {
-  for (const char* text : {"", "{\"width\": 8", "[]", R"({"view": 3})", R"({"view": "x"})", R"({"width": -1})"}) {
+  for (const char* text :
+       {"", "{\"width\": 8", "[]", R"({"view": 3})", R"({"view": "x"})", R"({"width": -1})"}) {
     EXPECT_THROW(load(text), InputError) << text;
   }
 }

@@ -5,15 +5,19 @@
 namespace lumascope {
 namespace {
 
-const DeviceInfo kNvidia{.backend = BackendKind::cuda, .name = "RTX", .uuid = {1}, .imports_timelines = true};
-const gfx::Adapter kSameGpu{.name = "RTX", .uuid = {1}, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU};
-const gfx::Adapter kIntegrated{.name = "Intel", .uuid = {2}, .type = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU};
+const DeviceInfo kNvidia{
+    .backend = BackendKind::cuda, .name = "RTX", .uuid = {1}, .imports_timelines = true};
+const gfx::Adapter kSameGpu{
+    .name = "RTX", .uuid = {1}, .type = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU};
+const gfx::Adapter kIntegrated{
+    .name = "Intel", .uuid = {2}, .type = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU};
 const gfx::Adapter kSoftware{.name = "llvmpipe", .uuid = {3}, .type = VK_PHYSICAL_DEVICE_TYPE_CPU};
 
 TEST(Route, MatchesByUuidAndNotByOrder) {
   DeviceInfo unseen = kNvidia;
   unseen.uuid[15] = 9;
-  const Route route = choose_route({{unseen, kNvidia}}, {kIntegrated, kSameGpu}, TransportKind::automatic);
+  const Route route =
+      choose_route({{unseen, kNvidia}}, {kIntegrated, kSameGpu}, TransportKind::automatic);
   EXPECT_EQ(to_string(route), "RTX · cuda · zero-copy");
   EXPECT_EQ(route.device.uuid, route.adapter.uuid);
 }
@@ -21,7 +25,8 @@ TEST(Route, MatchesByUuidAndNotByOrder) {
 TEST(Route, StagesOnAHybridLaptopAndSaysWhatToTry) {
   gfx::Adapter headless = kSameGpu;
   headless.presents = false;
-  const Route route = choose_route({{kNvidia}}, {kSoftware, headless, kIntegrated}, TransportKind::automatic);
+  const Route route =
+      choose_route({{kNvidia}}, {kSoftware, headless, kIntegrated}, TransportKind::automatic);
   EXPECT_EQ(to_string(route), "RTX · cuda · staged");
   EXPECT_EQ(route.adapter.name, "Intel");
   EXPECT_NE(route.why_not_better.find("__NV_PRIME_RENDER_OFFLOAD=1"), std::string::npos);
@@ -29,11 +34,13 @@ TEST(Route, StagesOnAHybridLaptopAndSaysWhatToTry) {
 
 TEST(Route, NeverFallsBackFromAForcedTransport) {
   EXPECT_THROW(choose_route({{kNvidia}}, {kSoftware}, TransportKind::zero_copy), DeviceError);
-  EXPECT_EQ(choose_route({{kNvidia}}, {kSameGpu}, TransportKind::staged).transport, TransportKind::staged);
+  EXPECT_EQ(choose_route({{kNvidia}}, {kSameGpu}, TransportKind::staged).transport,
+            TransportKind::staged);
 }
 
 TEST(Route, PassesOnWhyThereIsNoCuda) {
-  EXPECT_EQ(choose_route({{{}}, "no driver"}, {kSoftware}, TransportKind::automatic).why_not_better, "no driver");
+  EXPECT_EQ(choose_route({{{}}, "no driver"}, {kSoftware}, TransportKind::automatic).why_not_better,
+            "no driver");
   EXPECT_THROW(choose_route({{{}}}, {}, TransportKind::automatic), DeviceError);
 }
 
@@ -43,7 +50,8 @@ TEST(VulkanResults, NameALostDeviceAndWantOfMemory) {
     gfx::check(VK_ERROR_DEVICE_LOST, "vkQueueSubmit2");
     FAIL();
   } catch (const DeviceError& error) {
-    EXPECT_TRUE(std::string(error.what()).starts_with("the Vulkan device was lost (vkQueueSubmit2, route_test.cpp:"));
+    EXPECT_TRUE(std::string(error.what())
+                    .starts_with("the Vulkan device was lost (vkQueueSubmit2, route_test.cpp:"));
   }
 }
 

@@ -42,11 +42,13 @@ TEST(Comparison, SeldomTellsAKernelFromItself) {
 }
 
 TEST(Comparison, IgnoresLessThanTheTimersStep) {
-  EXPECT_EQ(compare_paired(std::vector(50, 6.0), std::vector(50, 6.02), 0.032).standing, Standing::indistinguishable);
+  EXPECT_EQ(compare_paired(std::vector(50, 6.0), std::vector(50, 6.02), 0.032).standing,
+            Standing::indistinguishable);
 }
 
 TEST(Comparison, CanDecideWithTheFewestRounds) {
-  EXPECT_EQ(compare_paired(noisy(1, kFewestRounds, 1), noisy(2, kFewestRounds, 2), 0).standing, Standing::faster);
+  EXPECT_EQ(compare_paired(noisy(1, kFewestRounds, 1), noisy(2, kFewestRounds, 2), 0).standing,
+            Standing::faster);
 }
 
 TEST(Rank, LeavesOutAWrongKernelHoweverFast) {
@@ -78,13 +80,15 @@ TEST(Race, InterleavesInShuffledOrderAndOutlivesAFault) {
 }
 
 // Users have files with only these keys. They must go on opening.
-constexpr const char* kSchemaOne = R"({"schema": 1, "backend": "cuda", "device": "H100", "results": [
+constexpr const char* kSchemaOne =
+    R"({"schema": 1, "backend": "cuda", "device": "H100", "results": [
   {"kernel": "tuned", "width": 8, "height": 4, "timing": "cold", "median_us": 100, "gbps": 1, "verdict": "pass"}]})";
 
 TEST(Regression, NeedsMoreThanNoise) {
   const Baseline before = parse_baseline(kSchemaOne, "old");
   const auto against = [&](double median, double spread, const char* timing = "cold") {
-    return find_regressions(before, {"H100", {{"tuned", {8, 4}, timing, "", false, median, spread}}});
+    return find_regressions(before,
+                            {"H100", {{"tuned", {8, 4}, timing, "", false, median, spread}}});
   };
   EXPECT_EQ(against(101.5, 0).regressed, 0);
   EXPECT_EQ(against(103, 0).regressed, 1);
