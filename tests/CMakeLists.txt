@@ -7,7 +7,8 @@ add_subdirectory(io)
 add_executable(lumascope_tests
   backend/kernel_property_test.cpp backend/verifier_test.cpp
   gpu/interop_test.cpp gpu/library_test.cpp
-  screenshots/canvas_test.cpp screenshots/golden.cpp screenshots/ui_test.cpp
+  screenshots/canvas_test.cpp screenshots/golden.cpp screenshots/overlay_test.cpp
+  screenshots/ui_test.cpp
   soak/soak_test.cpp
   support/devices.cpp support/main.cpp support/stage.cpp
   unit/camera_test.cpp unit/diagnosis_test.cpp unit/judge_test.cpp unit/parsing_test.cpp

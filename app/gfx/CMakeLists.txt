@@ -12,11 +12,10 @@ endfunction()
 
 lumascope_layer(gfx
   SOURCES adapter.cpp canvas_pass.cpp gpu.cpp image.cpp instance.cpp overlay.cpp pipeline.cpp
-          renderer.cpp swapchain.cpp vulkan.cpp
+          renderer.cpp swapchain.cpp triangle_bins.cpp vulkan.cpp
   USES lumascope_core Vulkan::Vulkan imgui::imgui ${CMAKE_DL_LIBS})
 target_include_directories(lumascope_gfx PUBLIC ${shaders} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 embed_shader(canvas canvas.comp)
 embed_shader(canvas_layered canvas.comp -DLAYERED_SOURCE)
-embed_shader(overlay_vertex overlay.vert)
-embed_shader(overlay_fragment overlay.frag)
+embed_shader(overlay overlay.comp)

@@ -35,9 +35,6 @@ class CanvasPass {
               std::span<const Pane> panes, const Image& frame);
 
  private:
-  Pipeline make_pipeline(bool layered, Content content) const;
-
-  VkDevice device_;
   Bindings bindings_;
   std::map<std::pair<bool, Content>, Pipeline> pipelines_;  ///< Each made on first use.
 };

@@ -17,8 +17,7 @@ Gpu::Gpu(const Instance& instance, Adapter adapter, Needs needs)
   const VkPhysicalDeviceVulkan13Features features13{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
       .pNext = &features12,
-      .synchronization2 = VK_TRUE,
-      .dynamicRendering = VK_TRUE};
+      .synchronization2 = VK_TRUE};
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = adapter_.queue_family,

@@ -43,17 +43,17 @@ Image::Image(const Gpu& gpu, const ImageSpec& spec) : size_(spec.size), layers_(
           .subresourceRange = kWholeImage});
 }
 
-HostBuffer::HostBuffer(const Gpu& gpu, std::size_t bytes) {
+HostBuffer::HostBuffer(const Gpu& gpu, std::size_t bytes, VkMemoryPropertyFlags preferred) {
   create(buffer_, vkCreateBuffer, gpu.device(),
          {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
           .size = bytes,
           .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                   VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT});
+                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT});
   VkMemoryRequirements requirements{};
   vkGetBufferMemoryRequirements(gpu.device(), handle(), &requirements);
   memory_ = gpu.allocate(requirements,
                          VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                         VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+                         preferred);
   check(vkBindBufferMemory(gpu.device(), handle(), memory_.get(), 0), "vkBindBufferMemory");
   void* mapped = nullptr;
   check(vkMapMemory(gpu.device(), memory_.get(), 0, VK_WHOLE_SIZE, 0, &mapped), "vkMapMemory");

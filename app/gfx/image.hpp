@@ -41,7 +41,8 @@ class Image {
 /// A buffer that the host keeps mapped: for copies to and from images, and the UI's triangles.
 class HostBuffer {
  public:
-  HostBuffer(const Gpu& gpu, std::size_t bytes);
+  HostBuffer(const Gpu& gpu, std::size_t bytes,
+             VkMemoryPropertyFlags preferred = VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 
   VkBuffer handle() const { return buffer_.get(); }
   std::span<std::byte> bytes() const { return bytes_; }

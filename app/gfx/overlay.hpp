@@ -4,17 +4,13 @@
 
 #include "gfx/pipeline.hpp"
 #include "gfx/target.hpp"
-
-struct ImDrawData;
-struct ImTextureData;
+#include "gfx/triangle_bins.hpp"
 
 namespace lumascope::gfx {
 
-inline constexpr VkFormat kFrameFormat = VK_FORMAT_R8G8B8A8_UNORM;
-
 /// The Dear ImGui context and a renderer for it. There is one at a time.
-/// Dear ImGui's own Vulkan renderer maps and unmaps its buffers every frame, which on NVIDIA's
-/// driver can take longer than all the rest of a frame.
+/// It rasterises in a compute shader, because users' kernels crash: on an H100, once any process
+/// has hit an illegal address, draws through the graphics pipeline can hang while compute goes on.
 class Overlay {
  public:
   explicit Overlay(const Gpu& gpu);
@@ -29,14 +25,14 @@ class Overlay {
 
  private:
   void update_texture(ImTextureData& texture);
-  void bind_triangles(VkCommandBuffer commands, std::uint32_t slot, const ImDrawData& data);
-  void draw(VkCommandBuffer commands, const ImDrawData& data, Size frame) const;
+  void upload_triangles(std::uint32_t slot, const Image& frame);
 
   const Gpu& gpu_;
   /// Font atlases. A grown one replaces the last, which stays for the frames in flight.
   std::array<std::unique_ptr<Image>, 16> textures_;
+  TriangleBins bins_;
   std::array<std::unique_ptr<HostBuffer>, kFramesInFlight> triangles_;
-  Bindings bindings_;
+  Bindings bindings_;  ///< A set for each texture in each slot.
   Pipeline pipeline_;
 };
 

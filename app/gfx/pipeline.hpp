@@ -6,29 +6,28 @@ namespace lumascope::gfx {
 
 using Pipeline = Owned<VkPipeline, vkDestroyPipeline>;
 
-class Shader {
- public:
-  Shader(VkDevice device, std::span<const std::uint32_t> code);
-  VkPipelineShaderStageCreateInfo as(VkShaderStageFlagBits stage) const;
+inline constexpr auto kSampledImage = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+inline constexpr auto kStorageImage = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+inline constexpr auto kStorageBuffer = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 
- private:
-  Owned<VkShaderModule, vkDestroyShaderModule> module_;
-};
-
-/// What a pass gives its shaders: a few images, in one of several sets, and push constants.
+/// What a pass gives its compute shaders: a few images and perhaps a buffer, in one of several
+/// sets, and push constants.
 class Bindings {
  public:
   Bindings(VkDevice device, std::vector<VkDescriptorType> types, std::uint32_t constant_bytes,
            VkFilter filter, std::uint32_t sets);
 
-  VkPipelineLayout layout() const { return layout_.get(); }
+  /// `variant` becomes the shader's specialisation constant 0.
+  Pipeline make_pipeline(std::span<const std::uint32_t> code, int variant = 0) const;
 
   /// The set must not be in use by an earlier submission.
-  void write(std::uint32_t set, std::initializer_list<const Image*> images) const;
-  void bind(VkCommandBuffer commands, VkPipelineBindPoint point, std::uint32_t set) const;
+  void write(std::uint32_t set, std::initializer_list<const Image*> images,
+             VkBuffer buffer = nullptr) const;
+  void bind(VkCommandBuffer commands, std::uint32_t set) const;
   template <class Constants>
   void push(VkCommandBuffer commands, const Constants& constants) const {
-    vkCmdPushConstants(commands, layout(), VK_SHADER_STAGE_ALL, 0, sizeof(constants), &constants);
+    vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(constants),
+                       &constants);
   }
 
  private:

@@ -47,9 +47,9 @@ std::optional<Size> Renderer::begin() {
   if (!frame_ || frame_->size() != *size) {
     gpu_.drain();
     frame_ = std::make_unique<Image>(
-        gpu_, ImageSpec{*size, kFrameFormat,
-                        VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
-                            VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+        gpu_, ImageSpec{*size, VK_FORMAT_R8G8B8A8_UNORM,
+                        VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                            VK_IMAGE_USAGE_TRANSFER_DST_BIT});
   }
   Overlay::begin(*size);
   return size;
@@ -71,7 +71,6 @@ void Renderer::record(Pictures* pictures, std::span<const Pane> panes) {
                        &kWholeImage);
   barrier(commands, {frame_->handle()});
   if (pictures != nullptr) canvas_.record(commands, slot_, *pictures, panes, *frame_);
-  barrier(commands, {frame_->handle()});
   overlay_.record(commands, slot_, *frame_);
   target_.record(submission_, *frame_);
   timestamp(1);

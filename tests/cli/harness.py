@@ -93,6 +93,9 @@ class ProgramTest(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
+    def files_in(self, folder):
+        return sorted(path.name for path in (self.folder / folder).iterdir())
+
     def write_ppm(self, name, *pixels):
         samples = bytes(sample for pixel in pixels for sample in pixel)
         return self.write(name, b"P6 %d 1 255\n" % len(pixels) + samples)

@@ -7,7 +7,9 @@ BENCH = ("--bench", *QUICK)
 
 class Bench(ProgramTest):
     def test_json_keeps_its_contract(self):
-        report = self.report(*BENCH, "--size", "640x360", "--size", "33", "--kernel", "all", "--pitched")
+        report = self.report(
+            *BENCH, "--size", "640x360", "--size", "33", "--kernel", "all", "--pitched"
+        )
         self.assertEqual(report["schema"], 1)
         self.assertLessEqual({"backend", "device", "driver", "version", "method"}, report.keys())
         rows = report["results"]
@@ -17,11 +19,17 @@ class Bench(ProgramTest):
         self.assertEqual({row["timing"] for row in rows}, {"cold", "sustained"})
         for row in rows:
             self.assertEqual(row["verdict"], "pass")
-            self.assertAlmostEqual(row["gbps"], 16 * row["width"] * row["height"] / row["median_us"] / 1e3)
+            self.assertAlmostEqual(
+                row["gbps"], 16 * row["width"] * row["height"] / row["median_us"] / 1e3
+            )
             low, high = row["ci95_us"]
             self.assertTrue(row["min_us"] <= low <= row["median_us"] <= high)
-            self.assertIn(row["against_best"]["standing"], {"faster", "slower", "indistinguishable"})
-        self.assertLessEqual({"read only", "write only"}, {row["name"] for row in report["ceilings"]})
+            self.assertIn(
+                row["against_best"]["standing"], {"faster", "slower", "indistinguishable"}
+            )
+        self.assertLessEqual(
+            {"read only", "write only"}, {row["name"] for row in report["ceilings"]}
+        )
 
     def test_the_table_is_aligned_and_names_the_device(self):
         lines = self.run_program(*BENCH, "--size", "256", "--timing", "cold").stdout.splitlines()
@@ -31,7 +39,9 @@ class Bench(ProgramTest):
 
     def test_a_tiny_footprint_is_labelled_cache_warm(self):
         rows = self.report(*BENCH, "--size", "8")["results"]
-        self.assertEqual({row["timing"]: row["cache_warm"] for row in rows}, {"cold": False, "sustained": True})
+        self.assertEqual(
+            {row["timing"]: row["cache_warm"] for row in rows}, {"cold": False, "sustained": True}
+        )
 
     def test_a_loaded_image_with_an_awkward_name(self):
         name = self.write_ppm('a "%s" ## $(b) é.ppm', (1, 2, 3), (4, 5, 6))

@@ -21,7 +21,9 @@ class CudaKernels(CompiledKernelTests, ProgramTest):
 
     def test_the_broken_examples_are_explained(self):
         for name, sentence in [("overrun", "out of bounds"), ("half", "half precision")]:
-            report = self.report("--check", "--size", "50", "--kernel", EXAMPLES / f"broken/{name}.cu", code=1)
+            report = self.report(
+                "--check", "--size", "50", "--kernel", EXAMPLES / f"broken/{name}.cu", code=1
+            )
             self.assertIn(sentence, report["diagnosis"][0])
 
 
@@ -33,7 +35,9 @@ class Submissions(ProgramTest):
             self.skipTest("python3 has no PyTorch")
 
     def test_the_starter_passes(self):
-        self.assertEqual(self.report("--check", "--kernel", EXAMPLES / "starter.py")["verdict"], "pass")
+        self.assertEqual(
+            self.report("--check", "--kernel", EXAMPLES / "starter.py")["verdict"], "pass"
+        )
 
     def test_the_faults_of_public_entries_are_found(self):
         files = sorted((SHARED / "submissions").glob("*.py"))
@@ -41,7 +45,9 @@ class Submissions(ProgramTest):
             self.skipTest("the GPU MODE submissions are absent")
         # This builds them side by side.
         kernels = [word for file in files for word in ("--kernel", file)]
-        self.assertEqual(len(self.report("--bench", *QUICK, "--size", "512", *kernels)["results"]), 10)
+        self.assertEqual(
+            len(self.report("--bench", *QUICK, "--size", "512", *kernels)["results"]), 10
+        )
 
         for number, code, size, key, count, has_weight in [
             (66367, 0, 130, "unwritten", 0, False),
@@ -50,7 +56,11 @@ class Submissions(ProgramTest):
             (781388, 1, 130, "overrun", 508, True),
         ]:
             with self.subTest(number):
-                report = self.report("--check", "--kernel", SHARED / f"submissions/{number}.py", code=code)
+                report = self.report(
+                    "--check", "--kernel", SHARED / f"submissions/{number}.py", code=code
+                )
                 case = next(c for c in report["cases"] if (c["width"], c["height"]) == (size, size))
                 self.assertEqual(case[key], count)
-                self.assertEqual("The red weight is 0.2990, expected 0.2989." in report["diagnosis"], has_weight)
+                self.assertEqual(
+                    "The red weight is 0.2990, expected 0.2989." in report["diagnosis"], has_weight
+                )

@@ -27,7 +27,8 @@ def custom_kernel(data: input_t) -> output_t:
     rgb, out = data
     {first}
     f = rgb.floats
-    out.floats[:] = [0.2989 * r + 0.587 * g + 0.114 * b for r, g, b in zip(f[::3], f[1::3], f[2::3])]
+    pixels = zip(f[::3], f[1::3], f[2::3])
+    out.floats[:] = [0.2989 * r + 0.587 * g + 0.114 * b for r, g, b in pixels]
     return out
 """
 
@@ -36,8 +37,14 @@ class CppKernels(CompiledKernelTests, ProgramTest):
     extension = "cpp"
 
     def test_the_broken_examples_are_explained(self):
-        for name, sentence in [("dropped_tail", "The tail is dropped"), ("bgr", "swapped"), ("planar", "three planes")]:
-            report = self.report("--check", "--size", "5", "--kernel", EXAMPLES / f"broken/{name}.cpp", code=1)
+        for name, sentence in [
+            ("dropped_tail", "The tail is dropped"),
+            ("bgr", "swapped"),
+            ("planar", "three planes"),
+        ]:
+            report = self.report(
+                "--check", "--size", "5", "--kernel", EXAMPLES / f"broken/{name}.cpp", code=1
+            )
             self.assertIn(sentence, report["diagnosis"][0])
 
     def test_a_missing_compiler_is_named(self):
@@ -53,7 +60,9 @@ class PythonKernels(ProgramTest):
         self.env["PYTHONPATH"] = str(self.folder / "site")
         self.write("entry.py", SUBMISSION.format(first=first))
         arguments = ("--backend", "cpu", "--python", sys.executable, "--size", "5x3", "--size", "7")
-        return self.report("--check", "--kernel", "entry.py", *arguments, "--timeout", "1", code=code)
+        return self.report(
+            "--check", "--kernel", "entry.py", *arguments, "--timeout", "1", code=code
+        )
 
     def test_a_submission_runs_unchanged_and_leaves_nothing_behind(self):
         report = self.check()
@@ -77,5 +86,7 @@ class PythonKernels(ProgramTest):
         self.write("site/torch.py", "raise ModuleNotFoundError('torch')")
         self.env["PYTHONPATH"] = str(self.folder / "site")
         for python in (sys.executable, "no-such-python"):
-            result = self.run_program("--check", "--kernel", EXAMPLES / "starter.py", "--python", python, code=1)
+            result = self.run_program(
+                "--check", "--kernel", EXAMPLES / "starter.py", "--python", python, code=1
+            )
             self.assertRegex(result.stderr, "PyTorch.*--python")

@@ -15,7 +15,9 @@ BUILD = Path(PROGRAM).parents[1]
 @unittest.skipIf(SANITIZED, "a sanitized build is not shipped")
 class Shipping(ProgramTest):
     def call(self, *command, **options):
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False, **options)
+        result = subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, check=False, **options
+        )
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stdout
 
@@ -33,7 +35,15 @@ class Shipping(ProgramTest):
         for name in ("cuda", "cmake"):
             shutil.copytree(ROOT / name, self.folder / "upstream" / name)
         shutil.copy(ROOT / "CMakeLists.txt", self.folder / "upstream")
-        git = ("git", "-C", "upstream", "-c", "user.name=test", "-c", "user.email=test@example.invalid")
+        git = (
+            "git",
+            "-C",
+            "upstream",
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.invalid",
+        )
         self.call(*git, "init", "--initial-branch=main")
         self.call(*git, "add", ".")
         self.call(*git, "commit", "--no-gpg-sign", "-m", "Snapshot")
@@ -46,21 +56,36 @@ class Shipping(ProgramTest):
         with tarfile.open(package) as archive:
             archive.extractall(self.folder / "any where", filter="data")
         (root,) = (self.folder / "any where").iterdir()
-        for path in ("applications/lumascope.desktop", "bash-completion/completions/lumascope", "lumascope/licences/imgui"):
+        for path in (
+            "applications/lumascope.desktop",
+            "bash-completion/completions/lumascope",
+            "lumascope/licences/imgui",
+        ):
             self.assertTrue((root / "share" / path).exists(), path)
 
-        env = {"PATH": os.defpath, "HOME": str(self.folder), "LD_DEBUG": "files", "LD_DEBUG_OUTPUT": "loaded"}
+        env = {
+            "PATH": os.defpath,
+            "HOME": str(self.folder),
+            "LD_DEBUG": "files",
+            "LD_DEBUG_OUTPUT": "loaded",
+        }
         program = root / "bin/lumascope"
-        self.assertIn("PASS", self.call(program, "--bench", "--size", "64", "--budget", "0.01", env=env))
+        self.assertIn(
+            "PASS", self.call(program, "--bench", "--size", "64", "--budget", "0.01", env=env)
+        )
         loaded = "".join(log.read_text() for log in self.folder.glob("loaded.*"))
         self.assertIn(str(root), loaded)
         self.assertNotIn(str(ROOT), loaded)
 
-        # Of all the processes that a kernel file takes, only the program may load bundled libraries.
+        # Of the processes that a kernel file takes, only the program may load bundled libraries.
         self.write("k.cpp", f'#include "{root}/share/lumascope/kernels/starter.cpp"\n')
         env = {**env, "CXX": os.environ.get("CXX", "c++")}
         for log in self.folder.glob("loaded.*"):
             log.unlink()
-        self.assertIn("PASS", self.call(program, "--check", "--size", "9", "--kernel", "k.cpp", env=env))
-        users = [log for log in self.folder.glob("loaded.*") if "lumascope/private" in log.read_text()]
+        self.assertIn(
+            "PASS", self.call(program, "--check", "--size", "9", "--kernel", "k.cpp", env=env)
+        )
+        users = [
+            log for log in self.folder.glob("loaded.*") if "lumascope/private" in log.read_text()
+        ]
         self.assertEqual(len(users), 1)

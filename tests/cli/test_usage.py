@@ -21,7 +21,15 @@ class Usage(ProgramTest):
     def test_completion_offers_flags_and_values(self):
         def offers(previous, word):
             script = '. "$0"; _lumascope "$1" "$2" "$3"; echo "${COMPREPLY[*]}"'
-            command = ["bash", "-c", script, ROOT / "assets/lumascope.bash", PROGRAM, word, previous]
+            command = [
+                "bash",
+                "-c",
+                script,
+                ROOT / "assets/lumascope.bash",
+                PROGRAM,
+                word,
+                previous,
+            ]
             return subprocess.check_output(command, text=True).split()
 
         self.assertEqual(offers("lumascope", "--ben"), ["--bench"])
@@ -57,7 +65,7 @@ class Usage(ProgramTest):
         for mode in ([], ["-o", "out.png"], ["--screenshot", "out.png"], ["--bench"]):
             with self.subTest(mode):
                 self.refused("notes.png", *mode, saying="notes.png")
-        self.assertEqual(os.listdir(self.folder), ["notes.png"])
+        self.assertEqual(self.files_in("."), ["notes.png"])
 
     def test_without_a_display_it_runs_offscreen_and_says_so(self):
         result = self.run_program(*SMALL)
@@ -66,16 +74,20 @@ class Usage(ProgramTest):
 
     def test_headless_modes_leave_settings_alone(self):
         self.run_program(*SMALL, "--screenshot", "shot.png", "--frames", "1")
-        self.assertEqual((self.folder / "shot.png").read_bytes()[16:24], bytes.fromhex("00000140 000000c8"))
+        self.assertEqual(
+            (self.folder / "shot.png").read_bytes()[16:24], bytes.fromhex("00000140 000000c8")
+        )
         self.assertFalse(self.config.exists())
-        self.assertEqual(os.listdir(self.folder), ["shot.png"])
+        self.assertEqual(self.files_in("."), ["shot.png"])
 
 
 class Converting(ProgramTest):
     def test_values_are_exact(self):
         self.write_ppm("in.ppm", (255, 0, 0), (0, 255, 0), (0, 0, 255), (51, 51, 51))
         self.run_program("in.ppm", "-o", "out.npy", "--weights", "bt709")
-        for got, want in zip(read_floats(self.folder / "out.npy"), [0.2126, 0.7152, 0.0722, 0.2], strict=True):
+        for got, want in zip(
+            read_floats(self.folder / "out.npy"), [0.2126, 0.7152, 0.0722, 0.2], strict=True
+        ):
             self.assertAlmostEqual(got, want, delta=1e-7)
 
     def test_a_photograph(self):
@@ -85,7 +97,9 @@ class Converting(ProgramTest):
         self.run_program(photograph, "-o", "out.npy")
         gray = read_floats(self.folder / "out.npy")
         self.assertEqual(len(gray), 451 * 300)
-        self.assertAlmostEqual(gray[0], (0.2989 * 143 + 0.587 * 120 + 0.114 * 104) / 255, delta=1e-7)
+        self.assertAlmostEqual(
+            gray[0], (0.2989 * 143 + 0.587 * 120 + 0.114 * 104) / 255, delta=1e-7
+        )
 
     def test_a_batch_goes_on_past_a_bad_file(self):
         self.write_ppm("in/a.ppm", (1, 2, 3))
@@ -93,11 +107,13 @@ class Converting(ProgramTest):
         self.write_ppm("in/c.ppm", (1, 2, 3))
         result = self.run_program("in", "-o", "out", "--format", "npy", code=2)
         self.assertIn("b.ppm", result.stderr)
-        self.assertEqual(sorted(os.listdir(self.folder / "out")), ["a.npy", "c.npy"])
+        self.assertEqual(self.files_in("out"), ["a.npy", "c.npy"])
 
     def test_clipping_is_counted(self):
         self.write_ppm("in.ppm", (255, 255, 255), (0, 0, 0))
-        self.assertIn("1 pixel", self.run_program("in.ppm", "-o", "out.png", "--weights", "1,1,1").stderr)
+        self.assertIn(
+            "1 pixel", self.run_program("in.ppm", "-o", "out.png", "--weights", "1,1,1").stderr
+        )
 
     def test_no_mode_overwrites_an_input(self):
         before = self.write_ppm("in.png", (1, 2, 3)).read_bytes()
@@ -129,10 +145,17 @@ class Faults(ProgramTest):
     def test_an_old_cuda_driver_is_named(self):
         if has_gpu():
             self.skipTest("a real driver is installed")
-        self.write("old.cpp", 'extern "C" int cuDriverGetVersion(int* v) { *v = 11040; return 0; }\n'
-                   'extern "C" int cuInit(unsigned) { return 0; }')
+        self.write(
+            "old.cpp",
+            'extern "C" int cuDriverGetVersion(int* v) { *v = 11040; return 0; }\n'
+            'extern "C" int cuInit(unsigned) { return 0; }',
+        )
         compiler = os.environ.get("CXX", "c++")
-        subprocess.run([compiler, "-shared", "-fPIC", "old.cpp", "-o", "libcuda.so.1"], cwd=self.folder, check=True)
+        subprocess.run(
+            [compiler, "-shared", "-fPIC", "old.cpp", "-o", "libcuda.so.1"],
+            cwd=self.folder,
+            check=True,
+        )
         self.env["LD_LIBRARY_PATH"] = str(self.folder)
         self.refused("--bench", "--backend", "cuda", code=3, saying="too old: it runs CUDA 11.4")
         self.assertIn("too old", self.run_program("--check", "--size", "5").stderr)
@@ -151,7 +174,10 @@ class Faults(ProgramTest):
 
     def test_signals_end_it_cleanly(self):
         for sent, mode in [
-            (signal.SIGINT, ["--bench", "--size", "64", "--budget", "100", "--noise", "0", "--json", "o"]),
+            (
+                signal.SIGINT,
+                ["--bench", "--size", "64", "--budget", "100", "--noise", "0", "--json", "o"],
+            ),
             (signal.SIGTERM, [*SMALL, "--frames", "1000000", "--screenshot", "o.png"]),
         ]:
             process = self.start(*mode)
@@ -159,4 +185,4 @@ class Faults(ProgramTest):
             process.send_signal(sent)
             self.assertIn("stopped by a signal", process.communicate(timeout=60)[1])
             self.assertEqual(process.returncode, -sent)
-            self.assertEqual(os.listdir(self.folder), [])
+            self.assertEqual(self.files_in("."), [])

@@ -1,7 +1,6 @@
 """A real window under Xvfb, driven by xdotool and read from the X server's own framebuffer."""
 
 import json
-import os
 import shutil
 import struct
 import subprocess
@@ -21,23 +20,41 @@ class Window(ProgramTest):
     def setUp(self):
         super().setUp()
         self.screen = self.folder.parent / "Xvfb_screen0"
-        command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-fbdir", self.screen.parent, "-noreset"]
-        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        command = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1024x768x24",
+            "-fbdir",
+            self.screen.parent,
+            "-noreset",
+        ]
+        server = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        )
         self.addCleanup(server.__exit__, None, None, None)
         self.addCleanup(server.terminate)
         self.env["DISPLAY"] = ":" + server.stdout.readline().strip()
 
     def xdotool(self, *arguments):
         command = ["xdotool", *map(str, arguments)]
-        return subprocess.run(command, env=self.env, capture_output=True, text=True, check=False).stdout.strip()
+        return subprocess.run(
+            command, env=self.env, capture_output=True, text=True, check=False
+        ).stdout.strip()
 
     def open(self, *arguments, panels=False):
         if not panels:
             (self.config / "lumascope").mkdir(parents=True)
             (self.config / "lumascope/settings.json").write_text('{"panels": false}')
         self.process = self.start("--backend", "cpu", "--window", "640x480", *arguments)
-        self.window = self.wait_for(lambda: self.xdotool("search", "--onlyvisible", "--class", "lumascope"), "the window")
-        self.xdotool("windowmove", self.window, 0, 0, "windowfocus", self.window, "mousemove", 320, 240)
+        self.window = self.wait_for(
+            lambda: self.xdotool("search", "--onlyvisible", "--class", "lumascope"), "the window"
+        )
+        self.xdotool(
+            "windowmove", self.window, 0, 0, "windowfocus", self.window, "mousemove", 320, 240
+        )
         self.wait_for_title("PASS")
 
     def quit(self):
@@ -65,10 +82,15 @@ class Window(ProgramTest):
             return tuple(xwd.read(3)[::-1])
 
     def wait_for_pixel(self, x, y, colour):
-        self.wait_for(lambda: max(abs(a - b) for a, b in zip(self.pixel(x, y), colour)) <= 1, f"{colour} at {x}, {y}")
+        self.wait_for(
+            lambda: max(abs(a - b) for a, b in zip(self.pixel(x, y), colour, strict=True)) <= 1,
+            f"{colour} at {x}, {y}",
+        )
 
     def wait_for_title(self, words):
-        self.wait_for(lambda: words in self.xdotool("getwindowname", self.window), f"'{words}' in the title")
+        self.wait_for(
+            lambda: words in self.xdotool("getwindowname", self.window), f"'{words}' in the title"
+        )
 
     def test_zoom_pan_and_keys(self):
         self.open(*BARS)
@@ -78,7 +100,9 @@ class Window(ProgramTest):
         self.xdotool("mousemove", 220, 200, "click", "--repeat", 3, 4)
         self.wait_for_pixel(290, 200, CYAN)
         self.wait_for_pixel(250, 200, YELLOW)
-        self.xdotool("mousedown", 1, "sleep", 0.5, "mousemove", 120, 200, "sleep", 0.5, "mouseup", 1)
+        self.xdotool(
+            "mousedown", 1, "sleep", 0.5, "mousemove", 120, 200, "sleep", 0.5, "mouseup", 1
+        )
         self.wait_for_pixel(190, 200, CYAN)
         self.press("f", "4")
         self.wait_for_pixel(120, 200, (226,) * 3)
@@ -93,7 +117,9 @@ class Window(ProgramTest):
     def test_the_wipe_is_dragged(self):
         self.open(*BARS[:-1], "wipe")
         self.wait_for_pixel(440, 200, (76,) * 3)
-        self.xdotool("mousedown", 1, "sleep", 0.5, "mousemove", 600, 240, "sleep", 0.5, "mouseup", 1)
+        self.xdotool(
+            "mousedown", 1, "sleep", 0.5, "mousemove", 600, 240, "sleep", 0.5, "mouseup", 1
+        )
         self.wait_for_pixel(440, 200, RED)
         self.quit()
 
@@ -102,7 +128,9 @@ class Window(ProgramTest):
         for size in [(900, 300), (481, 700), (960, 720)]:
             self.xdotool("windowsize", self.window, *size, "sleep", 0.2)
         self.wait_for_pixel(780, 400, BLUE)
-        self.xdotool("windowunmap", "--sync", self.window, "sleep", 0.5, "windowmap", "--sync", self.window)
+        self.xdotool(
+            "windowunmap", "--sync", self.window, "sleep", 0.5, "windowmap", "--sync", self.window
+        )
         self.xdotool("windowfocus", self.window)
         self.press("v", "p", "k")
         self.wait_for_title("gradient · naive · PASS")
@@ -111,7 +139,9 @@ class Window(ProgramTest):
     def test_it_idles_when_paused_or_hidden(self):
         def ticks_in_a_second():
             def ticks():
-                return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]))
+                return sum(
+                    map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15])
+                )
 
             before = ticks()
             time.sleep(1)
@@ -132,7 +162,7 @@ class Window(ProgramTest):
         self.write_ppm("other.ppm", BLUE)
         self.open("in", "--view", "input")
         self.wait_for_pixel(100, 100, RED)
-        os.replace(self.write_ppm("new", GREEN), first)
+        self.write_ppm("new", GREEN).replace(first)
         self.wait_for_pixel(100, 100, GREEN)
         self.press("Down")
         self.wait_for(lambda: self.pixel(100, 455) != GREEN, "the message")
@@ -152,14 +182,19 @@ class Window(ProgramTest):
         self.open(*BARS[:-1], "output", "--kernel", kernel, "--timeout", "2")
         kernel.write_text(good.replace("0.2989F", "0.1F"))
         self.wait_for_title("FAIL")
-        os.replace(self.write("saved", good), kernel)
+        self.write("saved", good).replace(kernel)
         self.wait_for_title("PASS")
 
         kernel.write_text("typo")
-        self.wait_for(lambda: self.pixel(100, 455)[2] > self.pixel(100, 455)[0], "the compiler's message")
+        self.wait_for(
+            lambda: self.pixel(100, 455)[2] > self.pixel(100, 455)[0], "the compiler's message"
+        )
         self.wait_for_title("PASS")
         for fault in ("__builtin_trap();", "usleep(4000000);"):
-            kernel.write_text("#include <unistd.h>\n" + good.replace("const std::size_t pixels", fault + " const auto pixels"))
+            kernel.write_text(
+                "#include <unistd.h>\n"
+                + good.replace("const std::size_t pixels", fault + " const auto pixels")
+            )
             self.wait_for_title("k.cpp · Lumascope")
             self.wait_for_pixel(120, 100, BACKGROUND)
             kernel.write_text(good)
@@ -185,4 +220,4 @@ class Window(ProgramTest):
         self.assertNotIn("damaged", self.run_program("--size", "64", "--frames", "2").stderr)
         saved = json.loads(settings.read_text())
         self.assertEqual((saved["view"], saved["exposure"], saved["width"]), ("wipe", 0.5, 700))
-        self.assertEqual(os.listdir(self.folder), [])
+        self.assertEqual(self.files_in("."), [])

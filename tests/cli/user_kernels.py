@@ -19,7 +19,9 @@ class CompiledKernelTests:
         report = self.report("--check", "--kernel", EXAMPLES / f"starter.{self.extension}")
         self.assertEqual((report["verdict"], report["diagnosis"]), ("pass", []))
         sizes = {(case["width"], case["height"]) for case in report["cases"]}
-        self.assertLessEqual({(1, 1), (511, 1), (513, 1), (4097, 1), (1366, 768), (1920, 1080)}, sizes)
+        self.assertLessEqual(
+            {(1, 1), (511, 1), (513, 1), (4097, 1), (1366, 768), (1920, 1080)}, sizes
+        )
 
     def test_each_flaw_is_found_and_named(self):
         for flaw, key, value, sentence in [
@@ -41,15 +43,27 @@ class CompiledKernelTests:
         self.assertEqual(diagnosis, "The red weight is 0.2990, expected 0.2989.")
 
     def test_a_crash_or_a_hang_does_not_end_the_sweep(self):
-        for flaw, fault in [("crashes_on_13_wide", "SIGSEGV|illegal"), ("hangs_on_13_wide", "hung")]:
-            cases, diagnosis = self.check(flaw, "--size", "12", "--size", "13", "--size", "14", "--timeout", "1")
-            self.assertEqual({(c["width"], c["verdict"]) for c in cases}, {(12, "pass"), (13, "fail"), (14, "pass")})
+        for flaw, fault in [
+            ("crashes_on_13_wide", "SIGSEGV|illegal"),
+            ("hangs_on_13_wide", "hung"),
+        ]:
+            cases, diagnosis = self.check(
+                flaw, "--size", "12", "--size", "13", "--size", "14", "--timeout", "1"
+            )
+            self.assertEqual(
+                {(c["width"], c["verdict"]) for c in cases},
+                {(12, "pass"), (13, "fail"), (14, "pass")},
+            )
             self.assertRegex(diagnosis, fault)
 
     def test_the_printed_command_shows_the_failure(self):
-        text = self.run_program("--check", *self.flawed("overruns"), "--size", "9", "--size", "5", code=1).stdout
+        text = self.run_program(
+            "--check", *self.flawed("overruns"), "--size", "9", "--size", "5", code=1
+        ).stdout
         self.assertIn("smallest failing size is 5×5", text)
-        shown = self.run_program(*shlex.split(text.splitlines()[-1])[1:], "--window", "64", "--frames", "2", code=1)
+        shown = self.run_program(
+            *shlex.split(text.splitlines()[-1])[1:], "--window", "64", "--frames", "2", code=1
+        )
         self.assertIn("FAIL, 3 floats written out of bounds", shown.stdout)
 
     def test_a_faulty_kernel_gets_no_rank_and_a_crashed_one_no_time(self):
@@ -61,7 +75,9 @@ class CompiledKernelTests:
         self.assertIn("SIGABRT", crashed["fault"])
 
     def test_a_crash_shows_no_pass_and_no_rate(self):
-        result = self.run_program(*self.flawed("aborts"), "--size", "8", "--screenshot", "s.png", "--window", "64", code=1)
+        result = self.run_program(
+            *self.flawed("aborts"), "--size", "8", "--screenshot", "s.png", "--window", "64", code=1
+        )
         self.assertIn("SIGABRT", result.stderr)
         self.assertNotRegex(result.stdout, "PASS|GB/s")
 
@@ -72,12 +88,17 @@ class CompiledKernelTests:
 
     def test_converting_uses_the_kernel_and_says_if_it_is_wrong(self):
         self.write_ppm("in.ppm", (0, 255, 0))
-        self.assertIn("FAIL", self.run_program("in.ppm", "-o", "o.npy", *self.flawed("squares"), code=1).stderr)
+        self.assertIn(
+            "FAIL",
+            self.run_program("in.ppm", "-o", "o.npy", *self.flawed("squares"), code=1).stderr,
+        )
         self.assertAlmostEqual(read_floats(self.folder / "o.npy")[0], 0.587**2, delta=1e-6)
 
     def test_a_compile_error_has_file_and_line(self):
         name = self.write(f"typo.{self.extension}", "\n\nint x = y;\n").name
-        self.assertRegex(self.run_program("--check", "--kernel", name, code=1).stderr, rf"{name}[:(]3")
+        self.assertRegex(
+            self.run_program("--check", "--kernel", name, code=1).stderr, rf"{name}[:(]3"
+        )
         self.write(name, "void solve() {}")
         self.assertIn('extern "C"', self.run_program("--check", "--kernel", name, code=1).stderr)
 

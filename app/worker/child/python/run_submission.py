@@ -136,7 +136,9 @@ def describe(error: BaseException) -> str:
     if isinstance(error, SubmissionError):
         return str(error)
     submission = getattr(sys.modules.get("submission"), "__file__", None)
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == submission]
+    lines = [
+        f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == submission
+    ]
     place = f"line {lines[-1]}: " if lines else ""
     return place + "".join(traceback.format_exception_only(type(error), error)).strip()
 
