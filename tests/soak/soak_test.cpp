@@ -36,11 +36,14 @@ class Soak : public OnEachBackend {
         {crashes ? 13 : 14 + pick(most), 1 + pick(most)});
     session.settings.view = ui::kViewModes[pick(std::size(ui::kViewModes))].value;
     stage.viewer.prepare();
+    // NPP does not carry special values through, so there the right verdict is FAIL.
+    const bool is_wrong =
+        session.runner.kernel() == "npp" && session.pattern.pattern == Pattern::special;
 
     for (int frame = 0; frame < frames_per_change; ++frame) {
       stage.run(1);
       ASSERT_EQ(session.runner.audit().has_value(), !crashes) << "change " << number;
-      ASSERT_EQ(passes(session), !crashes) << "change " << number;
+      ASSERT_EQ(passes(session), !crashes && !is_wrong) << "change " << number;
     }
     if (crashes) {
       ASSERT_NE(session.runner.kernel_status()->fault, "");
