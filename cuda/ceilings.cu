@@ -22,7 +22,7 @@ __global__ void read_kernel(Rows rows) {
 __global__ void write_kernel(Rows rows) {
   const unsigned x = (blockIdx.x * kThreads + threadIdx.x) * 4;
   // Varied values, since memory can be faster on constant ones.
-  const float value = static_cast<float>(x * 2654435761U);
+  const auto value = static_cast<float>(x * 2654435761U);
   if (x < rows.vector_width) *rows.gray4(x) = {value, value * 0.3F, value * 0.7F, value * 1.1F};
 }
 

@@ -9,7 +9,8 @@ constexpr int kThreads = 256;
 constexpr int kPixelsPerThread = 4;
 
 dim3 grid_for(Size size) {
-  return dim3(ceil_div(size.width, kThreads * kPixelsPerThread), size.height);
+  return {ceil_div<unsigned>(size.width, kThreads * kPixelsPerThread),
+          static_cast<unsigned>(size.height)};
 }
 
 template <class Visit>

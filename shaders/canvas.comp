@@ -27,7 +27,7 @@ layout(push_constant) uniform Pane {
   ivec2 first_texel;
   vec2 first_fraction;
   float texels_per_pixel;
-  int content;
+  int content;  // Read as kContent instead.
   float gain;
   float offset;
   int tone;

@@ -95,7 +95,8 @@ class Backend {
   /// Speeds up copies to and from someone else's host memory for as long as the result is kept.
   virtual std::shared_ptr<void> pin(std::span<std::byte> /*memory*/) { return {}; }
 
-  /// Either side may be in host or device memory.
+  /// Either side may be in host or device memory. A copy to ordinary host memory blocks with no
+  /// timeout, so wait() first.
   template <class From, class T, int Channels>
   void copy(View<From, Channels> from, View<T, Channels> to) {
     copy_rows(from.data, from.pitch, to.data, to.pitch, to.row_bytes(), to.size.height);

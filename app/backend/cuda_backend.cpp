@@ -135,6 +135,7 @@ std::uint64_t CudaBackend::fingerprint(std::span<const std::byte> memory) {
                                  memory.size() / 4, sum, stream()),
         "the fingerprint kernel");
   std::uint64_t result = 0;
+  wait();
   copy_rows(sum, sizeof(result), &result, sizeof(result), sizeof(result), 1);
   wait();
   return result;

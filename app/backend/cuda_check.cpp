@@ -14,6 +14,11 @@ void check(cudaError_t status, std::string_view call, std::source_location place
     throw CapacityError("out of GPU memory in {}: use a smaller image, or close other GPU programs",
                         call);
   }
+  if (status == cudaErrorLaunchTimeout) {
+    throw DeviceError(
+        "the display's watchdog stopped a long kernel: use a smaller image, or a --device that "
+        "drives no display");
+  }
   throw DeviceError("CUDA: {} ({} in {}, {}:{})", cudaGetErrorString(status),
                     cudaGetErrorName(status), call,
                     std::filesystem::path(place.file_name()).filename().string(), place.line());

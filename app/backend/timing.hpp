@@ -25,15 +25,17 @@ struct Trial {
 /// Use one timer for one kernel, and run the kernel once first so that its code is loaded.
 class LaunchTimer {
  public:
+  /// How often time() may run a trial. One held run can fail by chance, when the host is
+  /// descheduled or loads a module.
+  static constexpr int kMostAttempts = 4;
+
   /// Microseconds a launch.
   double time(Backend& backend, const Trial& trial, const std::function<void(int slot)>& launch);
 
   /// Whether the kernel's launch code waits for the device, so that times include a round trip.
-  bool launch_blocks() const { return blocked_holds_ == kHoldsToGiveUp; }
+  bool launch_blocks() const { return blocked_holds_ == kMostAttempts - 1; }
 
  private:
-  /// One held sample can fail by chance, when the host is descheduled or loads a module.
-  static constexpr int kHoldsToGiveUp = 3;
   int blocked_holds_ = 0;
 };
 

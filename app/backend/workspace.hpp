@@ -43,7 +43,7 @@ struct Workspace {
     return {floats_at(layout.gray_offset(slot)), layout.gray_pitch(), layout.size};
   }
   float* floats_at(std::size_t offset) const {
-    return buffer.data<float>() + offset / sizeof(float);
+    return reinterpret_cast<float*>(buffer.data() + offset);
   }
 };
 

@@ -36,7 +36,7 @@ class Benchmark {
     for (const Source& source : plan_.sources) {
       try {
         const std::vector<Workspace> workspaces = prepare(source);
-        for (const Timing timing : plan_.timings) run_heat(workspaces, timing);
+        for (const Timing timing : plan_.timings) run_heat(source, workspaces, timing);
       } catch (const CapacityError& error) {
         report_.note(std::format("{} was left out: {}.", to_string(source.size), error.what()));
       }
@@ -59,7 +59,7 @@ class Benchmark {
       });
     }
     for (std::size_t i = 0; i < opening.size(); ++i) {
-      Entrant entrant{std::filesystem::path(plan_.kernels[i]).filename()};
+      Entrant entrant{short_name(plan_.kernels[i], plan_.kernels)};
       while (!opening[i].ready(std::chrono::milliseconds(100)))
         progress_(0, "building " + entrant.name);
       try {
@@ -99,12 +99,16 @@ class Benchmark {
       workspaces.push_back(
           {backend_.allocate(layout.bytes(), shared ? Placement::shared : Placement::device),
            layout});
-      for (int slot = 0; slot < layout.slots; ++slot) {
-        source.write_to(backend_, workspaces.back().rgb(slot));
-        arm(backend_, workspaces.back(), slot);
-      }
+      fill(workspaces.back(), source);
     }
     return workspaces;
+  }
+
+  void fill(const Workspace& workspace, const Source& source) {
+    for (int slot = 0; slot < workspace.layout.slots; ++slot) {
+      source.write_to(backend_, workspace.rgb(slot));
+      arm(backend_, workspace, slot);
+    }
   }
 
   std::vector<Lane> lanes_on(const std::vector<Workspace>& workspaces) {
@@ -134,28 +138,28 @@ class Benchmark {
     return trial;
   }
 
-  /// Verifies a sample like all the others, on the same data. It also loads the kernel's code.
-  BenchRow qualify(const Lane& lane, Timing timing) {
+  /// Verifies a sample like all the others, on the same data, unless the row has failed already.
+  void verify(const Lane& lane, const Source& source, Timing timing, BenchRow& row) {
+    if (!row.passed()) return;
     const Workspace& workspace = *lane.workspace;
-    BenchRow row{.kernel = lane.entrant->name,
-                 .heat = report_.heats.size(),
-                 .pitched = workspace.layout.pitched,
-                 .fault = lane.entrant->build_error};
-    if (!lane.entrant->kernel) return row;
+    Kernel& kernel = *lane.entrant->kernel;
     try {
-      lane.entrant->kernel->run(workspace, plan_.criteria.weights);
-      if (lane.entrant->role != Builtin::Role::convert) return row;
-      const Trial trial = next_trial(timing, workspace.layout.size);
-      arm(backend_, workspace, trial.last_slot());
-      lane.entrant->kernel->time(workspace, trial, plan_.criteria.weights);
-      row.audit = audit(backend_, workspace, plan_.criteria, trial.last_slot());
+      // A first launch loads the kernel's code, which must not happen while the queue is held.
+      kernel.run(workspace, plan_.criteria.weights);
+      if (lane.entrant->role != Builtin::Role::convert) return;
+      const Trial trial = next_trial(timing, source.size);
+      row.audit = audit_run(backend_, workspace, trial.last_slot(), source, plan_.criteria,
+                            [&] { kernel.time(workspace, trial, plan_.criteria.weights); });
     } catch (const KernelError& error) {
       row.fault = error.what();
     }
-    return row;
+    if (row.audit.damage.input_modified) {
+      row.fault = row.kernel + " modifies its input, which the others share, so it has no time.";
+    }
+    if (!row.fault.empty()) fill(workspace, source);
   }
 
-  void run_heat(const std::vector<Workspace>& workspaces, Timing timing) {
+  void run_heat(const Source& source, const std::vector<Workspace>& workspaces, Timing timing) {
     const Layout& layout = workspaces.front().layout;
     const std::string step =
         std::format("{} {}", to_string(layout.size), name_of(kTimings, timing));
@@ -170,7 +174,11 @@ class Benchmark {
     std::vector<BenchRow> rows;
     std::vector<Contender> contenders;
     for (const Lane& lane : lanes) {
-      rows.push_back(qualify(lane, timing));
+      rows.push_back({.kernel = lane.entrant->name,
+                      .heat = report_.heats.size(),
+                      .pitched = lane.workspace->layout.pitched,
+                      .fault = lane.entrant->build_error});
+      verify(lane, source, timing, rows.back());
       contenders.push_back({[&] {
         const NvtxRange one_sample(lane.entrant->name);
         return lane.entrant->kernel->time(*lane.workspace, next_trial(timing, layout.size),
@@ -188,6 +196,11 @@ class Benchmark {
       progress_((static_cast<double>(report_.heats.size()) + share) / heats, step);
       since_look = {};
     });
+    // Again, for a kernel that goes wrong only after many launches.
+    for (std::size_t i = 0; i < lanes.size(); ++i) {
+      rows[i].fault = contenders[i].fault.value_or("");
+      verify(lanes[i], source, timing, rows[i]);
+    }
     record(heat, lanes, rows, contenders);
   }
 
@@ -198,7 +211,6 @@ class Benchmark {
     for (std::size_t i = 0; i < lanes.size(); ++i) {
       const Builtin::Role role = lanes[i].entrant->role;
       if (role == Builtin::Role::convert) {
-        rows[i].fault = contenders[i].fault.value_or("");
         if (rows[i].fault.empty()) rows[i].time = summarise(contenders[i].times);
         report_.rows.push_back(rows[i]);
         times.push_back(contenders[i].times);

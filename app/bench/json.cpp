@@ -25,7 +25,8 @@ Json header(const DeviceInfo& device, const Criteria& criteria) {
 void add_audit(Json& json, const Audit& audit, const std::string& fault) {
   json.update({{"wrong", audit.verdict.wrong},
                {"unwritten", audit.verdict.unwritten},
-               {"overrun", audit.overrun},
+               {"overrun", audit.damage.overrun},
+               {"input_modified", audit.damage.input_modified},
                {"max_error", audit.verdict.max_absolute},
                {"max_ulp", audit.verdict.max_ulps},
                {"max_tolerance_share", audit.verdict.max_share},
@@ -152,39 +153,13 @@ std::string to_json(const DeviceInfo& device, const Criteria& criteria,
                     {"height", tried.size.height},
                     {"pattern", name_of(kPatterns, tried.pattern)},
                     {"verdict", verdict_word(tried.passed())},
-                    {"input_modified", tried.input_modified},
+
                     {"unrepeatable", tried.unrepeatable}};
       add_audit(entry, tried.audit, tried.fault);
       json["cases"].push_back(entry);
     }
   }
   return dump(json);
-}
-
-Baseline parse_baseline(std::string_view text, std::string_view origin) {
-  try {
-    const Json json = Json::parse(text);
-    if (json.at("schema") > kJsonSchema) {
-      throw InputError("{}: written by a newer Lumascope (schema {})", origin,
-                       json["schema"].dump());
-    }
-    Baseline baseline{json.at("device")};
-    for (const Json& row : json.at("results")) {
-      // A wrong kernel's time is nothing to live up to.
-      if (row.at("median_us").is_null() || row.value("verdict", "pass") != "pass") continue;
-      const auto quartiles = row.value("quartiles_us", std::array<double, 2>{});
-      baseline.results.push_back({row.at("kernel"),
-                                  {row.at("width"), row.at("height")},
-                                  row.at("timing"),
-                                  row.value("transport", ""),
-                                  row.value("pitched", false),
-                                  row.at("median_us"),
-                                  quartiles[1] - quartiles[0]});
-    }
-    return baseline;
-  } catch (const Json::exception& error) {
-    throw InputError("{}: not the JSON of a --bench run: {}", origin, error.what());
-  }
 }
 
 }  // namespace lumascope

@@ -2,8 +2,6 @@
 
 // Keys are a contract with users' scripts: add to them, but never rename or remove one.
 
-#include <filesystem>
-
 #include "bench/report.hpp"
 #include "bench/sweep.hpp"
 #include "interop/route.hpp"
@@ -32,24 +30,5 @@ std::string to_json(const Route& route, const Criteria& criteria,
 std::string to_json(const BenchReport& report);
 std::string to_json(const DeviceInfo& device, const Criteria& criteria,
                     std::span<const SweepReport> reports);
-
-/// One result of an earlier benchmark.
-struct PastResult {
-  std::string kernel;
-  Size size;
-  std::string timing;
-  std::string transport;  ///< Empty unless it is a whole frame's time.
-  bool pitched = false;
-  double median_us = 0;
-  double spread_us = 0;  ///< Between the quartiles.
-};
-
-struct Baseline {
-  std::string device;
-  std::vector<PastResult> results;
-};
-
-/// Reads what to_json() wrote for a benchmark. `origin` names it in an InputError.
-Baseline parse_baseline(std::string_view json, std::string_view origin);
 
 }  // namespace lumascope

@@ -1,5 +1,8 @@
 #include "bench/regression.hpp"
 
+#include <algorithm>
+#include <format>
+
 #include "bench/table.hpp"
 
 namespace lumascope {

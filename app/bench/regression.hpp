@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/json.hpp"
+#include "bench/baseline.hpp"
 
 namespace lumascope {
 

@@ -4,7 +4,7 @@
 #include "bench/race.hpp"
 #include "core/bandwidth.hpp"
 #include "core/statistics.hpp"
-#include "engine/guards.hpp"
+#include "engine/audit.hpp"
 
 namespace lumascope {
 

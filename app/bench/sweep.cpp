@@ -26,8 +26,15 @@ class Sweep {
         break;
       }
       progress(static_cast<double>(i) / static_cast<double>(sizes.size()), to_string(sizes[i]));
-      run_size(sizes[i]);
+      try {
+        run_size(sizes[i]);
+      } catch (const CapacityError& error) {
+        report_.notes.push_back(
+            std::format("Left out at {}: {}.", to_string(sizes[i]), error.what()));
+      }
     }
+    if (report_.cases.empty())
+      throw CapacityError("nothing could be checked. {}", join(report_.notes, " "));
     report_.diagnosis = diagnose_cases(report_.cases, value_findings());
     for (const std::string& caveat : kernel_.caveats()) report_.notes.push_back(caveat);
     return std::move(report_);
@@ -36,10 +43,7 @@ class Sweep {
  private:
   void run_size(Size size) {
     const Layout layout{size};
-    if (const auto refusal = kernel_.refusal(layout)) {
-      report_.notes.push_back(std::format("Left out at {}: {}.", to_string(size), *refusal));
-      return;
-    }
+    if (const auto refusal = kernel_.refusal(layout)) throw CapacityError("{}", *refusal);
     if (buffer_.bytes < layout.bytes()) {
       // Roomy, so that a user's kernel need not import a new one for each size.
       buffer_ = backend_.allocate(std::max(layout.bytes(), 40UL << 20U), kernel_.placement());
@@ -53,38 +57,25 @@ class Sweep {
 
   SweepCase run_case(const Workspace& workspace, Pattern pattern) {
     const Layout& layout = workspace.layout;
-    const auto fingerprint = [&](std::size_t offset, std::size_t bytes) {
-      return backend_.fingerprint({workspace.buffer.data() + offset, bytes});
-    };
-    const auto input = [&] { return fingerprint(layout.rgb_offset(0), layout.rgb_bytes()); };
-    const auto output = [&] { return fingerprint(layout.gray_offset(0), layout.gray_bytes()); };
-    const auto generate = [&] { backend_.generate({pattern, plan_.seed}, workspace.rgb()); };
-
+    const Source source{layout.size, {pattern, plan_.seed}};
+    const std::span output(workspace.buffer.data() + layout.gray_offset(0), layout.gray_bytes());
     SweepCase result{layout.size, pattern};
-    generate();
-    const std::uint64_t given = input();
-    result.fault = run_once(workspace);
-    result.input_modified = input() != given;
-    if (result.input_modified) generate();
-    result.audit = audit(backend_, workspace, plan_.criteria);
+    const auto run = [&] {
+      try {
+        kernel_.run(workspace, plan_.criteria.weights);
+      } catch (const KernelError& error) {
+        hangs_ += dynamic_cast<const KernelHang*>(&error) != nullptr ? 1 : 0;
+        result.fault = error.what();
+      }
+    };
+    result.audit = audit_run(backend_, workspace, 0, source, plan_.criteria, run);
     if (!result.fault.empty()) return result;
 
-    const std::uint64_t first = output();
-    result.fault = run_once(workspace);
-    result.unrepeatable = result.fault.empty() && output() != first;
-    return result;
-  }
-
-  /// The fault, or nothing.
-  std::string run_once(const Workspace& workspace) {
+    const std::uint64_t first = backend_.fingerprint(output);
     arm(backend_, workspace);
-    try {
-      kernel_.run(workspace, plan_.criteria.weights);
-      return {};
-    } catch (const KernelError& error) {
-      hangs_ += dynamic_cast<const KernelHang*>(&error) != nullptr ? 1 : 0;
-      return error.what();
-    }
+    run();
+    result.unrepeatable = result.fault.empty() && backend_.fingerprint(output) != first;
+    return result;
   }
 
   std::vector<std::string> value_findings() {

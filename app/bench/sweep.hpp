@@ -2,7 +2,7 @@
 
 #include "backend/kernel.hpp"
 #include "bench/race.hpp"
-#include "engine/guards.hpp"
+#include "engine/audit.hpp"
 
 namespace lumascope {
 
@@ -24,13 +24,10 @@ struct SweepCase {
   Size size;
   Pattern pattern = Pattern::noise;
   Audit audit;
-  bool input_modified = false;
   bool unrepeatable = false;  ///< Two runs on one input gave different results.
   std::string fault;
 
-  bool passed() const {
-    return audit.passed() && !input_modified && !unrepeatable && fault.empty();
-  }
+  bool passed() const { return audit.passed() && !unrepeatable && fault.empty(); }
 };
 
 struct SweepReport {

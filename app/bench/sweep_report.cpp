@@ -15,7 +15,7 @@ const SweepCase* first_where(const std::vector<SweepCase>& cases, Test test) {
 
 std::string remarks_on(const SweepCase& failure) {
   std::vector<std::string> remarks;
-  if (failure.input_modified) remarks.emplace_back("input modified");
+  if (failure.audit.damage.input_modified) remarks.emplace_back("input modified");
   if (failure.unrepeatable) remarks.emplace_back("differs between runs");
   if (!failure.fault.empty()) remarks.push_back(failure.fault.substr(0, failure.fault.find('\n')));
   return join(remarks, ", ");
@@ -30,7 +30,7 @@ std::string failure_table(const std::vector<SweepCase>& cases) {
     if (failure.passed() || std::exchange(last, failure.size) == failure.size) continue;
     table.push_back({to_string(failure.size), std::string(name_of(kPatterns, failure.pattern)),
                      grouped(failure.audit.verdict.wrong), grouped(failure.audit.verdict.unwritten),
-                     grouped(failure.audit.overrun), remarks_on(failure)});
+                     grouped(failure.audit.damage.overrun), remarks_on(failure)});
   }
   if (table.size() <= kMostRows + 1) return format_table(table, "<<>>><");
   const std::int64_t more = std::ssize(table) - kMostRows - 1;
@@ -65,11 +65,13 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
   if (unwritten != nullptr) {
     findings.push_back(diagnose_unwritten(unwritten->audit.verdict, unwritten->size));
   }
-  if (const auto* c = first_where(cases, [](const auto& any) { return any.audit.overrun > 0; })) {
-    findings = diagnose({.overrun = c->audit.overrun}, c->size, findings);
+  if (const auto* c =
+          first_where(cases, [](const auto& any) { return any.audit.damage.overrun > 0; })) {
+    findings = diagnose({.damage = {.overrun = c->audit.damage.overrun}}, c->size, findings);
   }
-  if (const auto* c = first_where(cases, &SweepCase::input_modified)) {
-    findings.push_back(std::format("It modifies its input, first at {}.", to_string(c->size)));
+  if (const auto* c =
+          first_where(cases, [](const auto& any) { return any.audit.damage.input_modified; })) {
+    findings = diagnose({.damage = {.input_modified = true}}, c->size, findings);
   }
   if (const auto* c = first_where(cases, &SweepCase::unrepeatable)) {
     findings.push_back(

@@ -1,3 +1,4 @@
+#include "bench/json.hpp"
 #include "bench/regression.hpp"
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
@@ -54,9 +55,11 @@ ExitCode run_bench(const Options& options) {
     for (const Size size : sizes)
       plan.sources.push_back({size, {options.pattern.value_or(Pattern::noise), options.seed}});
 
-    const std::unique_ptr<Backend> backend = open_chosen_backend(options);
+    const auto [backend, fallback] = open_chosen_backend(options);
     plan.kernels = chosen_kernels(options, *backend);
-    return run_benchmark(*backend, plan, progress);
+    BenchReport report = run_benchmark(*backend, plan, progress);
+    if (!fallback.empty()) report.note(fallback);
+    return report;
   });
 }
 

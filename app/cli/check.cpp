@@ -52,7 +52,7 @@ SweepPlan plan_of(const Options& options) {
 }  // namespace
 
 ExitCode run_check(const Options& options) {
-  const std::unique_ptr<Backend> backend = open_chosen_backend(options);
+  const auto [backend, fallback] = open_chosen_backend(options);
   std::vector<SweepReport> reports;
   std::vector<std::string> texts;
   for (const std::string& name : chosen_kernels(options, *backend)) {
@@ -66,6 +66,8 @@ ExitCode run_check(const Options& options) {
       warn(error.what());
       reports.push_back({.kernel = name, .build_error = error.what()});
     }
+    reports.back().kernel = short_name(name, options.kernels);
+    if (!fallback.empty()) reports.back().notes.push_back(fallback);
     texts.push_back(to_string(reports.back()));
     if (const SweepCase* failure = reports.back().smallest_failure()) {
       texts.back() +=

@@ -11,10 +11,11 @@ namespace {
 /// Converts with the chosen kernel. A user's is verified, and a wrong result still written.
 class Converter {
  public:
-  explicit Converter(const Options& options)
-      : criteria_(options.criteria),
-        backend_(open_chosen_backend(options)),
-        name_(chosen_kernels(options, *backend_).front()) {
+  explicit Converter(const Options& options) : criteria_(options.criteria) {
+    auto [backend, fallback] = open_chosen_backend(options);
+    if (!fallback.empty()) warn(fallback);
+    backend_ = std::move(backend);
+    name_ = chosen_kernels(options, *backend_).front();
     if (is_kernel_file(name_)) user_kernel_ = open_kernel(name_, *backend_, options.worker);
   }
 

@@ -46,7 +46,7 @@ ExitCode run_info(const Options& options) {
       text += std::format("  {}, images up to {} pixels a side\n", adapter.name,
                           grouped(adapter.max_side));
     }
-    route = choose_route(candidates, adapters, options.transport);
+    route = Devices(choose_route(candidates, adapters, options.transport), false).route;
     text +=
         std::format("\nThe viewer uses\n  {}, drawn by {}\n", to_string(route), route.adapter.name);
     if (!route.why_not_better.empty())

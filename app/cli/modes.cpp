@@ -4,11 +4,11 @@
 
 namespace lumascope::cli {
 
-std::unique_ptr<Backend> open_chosen_backend(const Options& options) {
+ChosenBackend open_chosen_backend(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
-  if (!candidates.why_not_cuda.empty())
-    warn("using the cpu back end, because " + candidates.why_not_cuda);
-  return open_backend(candidates.devices.front());
+  const std::string& why = candidates.why_not_cuda;
+  return {open_backend(candidates.devices.front()),
+          why.empty() ? "" : std::format("Using the cpu back end, because {}.", why)};
 }
 
 std::vector<std::string> chosen_kernels(const Options& options, const Backend& backend) {

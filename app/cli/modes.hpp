@@ -18,8 +18,13 @@ ExitCode run_info(const Options& options);
 inline constexpr Size kOffscreenWindow{1920, 1080};
 inline constexpr double kOffscreenFrameSeconds = 1.0 / 60;
 
-/// For the modes that need no Vulkan. It says so if the CPU has to stand in.
-std::unique_ptr<Backend> open_chosen_backend(const Options& options);
+struct ChosenBackend {
+  std::unique_ptr<Backend> backend;
+  std::string fallback;  ///< A sentence, if the CPU has to stand in.
+};
+
+/// For the modes that need no Vulkan.
+ChosenBackend open_chosen_backend(const Options& options);
 
 /// With "all" spelt out, and `tuned` if there are none. Throws InputError for an unknown name.
 std::vector<std::string> chosen_kernels(const Options& options, const Backend& backend);

@@ -55,8 +55,8 @@ class Parser {
 
  private:
   /// An option whose text `take` parses, once for each time that it is given.
-  template <class Take>
-  CLI::Option* add(const char* name, const char* value, const std::string& help, Take take) {
+  CLI::Option* add(const char* name, const char* value, const std::string& help,
+                   const std::function<void(const std::string&)>& take) {
     const auto checked = [=](const std::string& text) {
       try {
         take(text);
@@ -87,7 +87,7 @@ class Parser {
                    throw InputError("'{}' is not a {}number from {} to {}", text,
                                     std::is_integral_v<Number> ? "whole " : "", low, high);
                  }
-                 value = *number;
+                 value = static_cast<Number>(*number);
                });
   }
 
@@ -178,7 +178,7 @@ class Parser {
     add_flag("--pitched", "Also time images with padded rows")->needs("--bench");
     add_flag("--pipeline", "Time whole offscreen frames, for each transport")
         ->needs("--bench")
-        ->excludes("--pitched");
+        ->excludes("--pitched", "--timing");
     add_number("--budget", "Seconds for each kernel, size and timing (default 0.25)",
                options_.rule.seconds, 0.001, 3600.0)
         ->needs("--bench");

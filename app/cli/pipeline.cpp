@@ -31,17 +31,14 @@ void time_frames(const Options& options, Devices& devices, const ui::SessionOpti
   viewer.prepare();
   const Runner& runner = viewer.session().runner;
 
-  BenchRow row{.kernel = std::filesystem::path(runner.kernel()).filename(),
-               .heat = report.heats.size()};
+  BenchRow row{.kernel = short_name(runner.kernel(), options.kernels), .heat = report.heats.size()};
   std::vector<double> source, verify, draw;
   Contender frames{[&] {
     const Stopwatch frame;
     viewer.frame(kOffscreenFrameSeconds);
     const double microseconds = frame.microseconds();
-    const std::optional<Audit> audit = runner.audit();
-    if (!audit)
+    if (!runner.audit())
       throw KernelError("{}{}", runner.kernel_status()->build_error, runner.kernel_status()->fault);
-    if (row.audit.passed()) row.audit = *audit;
     source.push_back(runner.report().source_us);
     verify.push_back(runner.report().verify_us);
     draw.push_back(viewer.renderer().draw_microseconds());
@@ -50,6 +47,7 @@ void time_frames(const Options& options, Devices& devices, const ui::SessionOpti
   race({&frames, 1}, {options.rule.noise, 4 * options.rule.seconds}, after_frame);
 
   FrameParts parts{std::string(name_of(kTransportKinds, devices.route.transport))};
+  row.audit = runner.tally().audit;
   row.fault = frames.fault.value_or("");
   if (row.fault.empty()) {
     const Summary whole = summarise(frames.times);
@@ -103,7 +101,7 @@ ExitCode run_pipeline(const Options& options) {
     const std::vector<Route> routes = routes_to_time(options, instance, report);
     double done = 0;
     for (const Route& route : routes) {
-      Devices devices(instance, route, false);
+      Devices devices(route, false);
       const std::vector<ui::SessionOptions> sessions = sessions_to_time(options, *devices.backend);
       const auto total = static_cast<double>(routes.size() * sessions.size());
       for (const ui::SessionOptions& session : sessions) {

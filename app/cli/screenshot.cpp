@@ -9,7 +9,6 @@ namespace {
 
 constexpr int kDefaultFrames = 10;
 
-/// Any frame that fails is the one reported.
 FramesReport run_frames(ui::Viewer& viewer, int frames) {
   const Runner& runner = viewer.session().runner;
   FramesReport report{.frames = frames};
@@ -17,9 +16,8 @@ FramesReport run_frames(ui::Viewer& viewer, int frames) {
   for (int frame = 0; frame < frames; ++frame) {
     progress(1.0 * frame / frames, "rendering");
     viewer.frame(kOffscreenFrameSeconds);
-    const std::optional<Audit> audit = runner.audit();
-    if (audit && report.audit.passed()) report.audit = *audit;
   }
+  report.audit = runner.tally().audit;
   report.kernel = runner.kernel();
   report.size = runner.source().size;
   report.kernel_us = runner.kernel_microseconds();
@@ -52,8 +50,7 @@ std::string describe(const FramesReport& report, const Route& route) {
 ExitCode run_screenshot(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
   const gfx::Instance instance;
-  Devices devices(instance,
-                  choose_route(candidates, find_adapters(instance, nullptr), options.transport),
+  Devices devices(choose_route(candidates, find_adapters(instance, nullptr), options.transport),
                   false);
   gfx::OffscreenTarget target(options.window.value_or(kOffscreenWindow));
   ui::Viewer viewer(devices, target, session_options(options, *devices.backend), options.with_ui);

@@ -23,19 +23,19 @@ ExitCode run_window(const Options& options) {
   const gfx::Instance instance(ui::Display::extensions());
   ui::Window window(instance, settings);
   Devices devices(
-      instance,
       choose_route(candidates, find_adapters(instance, window.surface()), options.transport), true);
   ui::SessionOptions session = session_options(options, *devices.backend);
   session.settings = settings;
   session.headless = false;
 
-  settings = window.run(devices, session, window_options);
+  const ui::Window::Ending ending = window.run(devices, session, window_options);
   try {
-    ui::save_settings(ui::settings_file(), settings);
+    ui::save_settings(ui::settings_file(), ending.settings);
   } catch (const InputError& error) {
     warn(error.what());
   }
-  return ExitCode::success;
+  // Someone who closes the window has seen the verdict; a script that set --frames has not.
+  return exit_code(!options.frames || !ending.kernel_failed);
 }
 
 }  // namespace

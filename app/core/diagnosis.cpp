@@ -95,7 +95,7 @@ void take_out_clamped(std::vector<Sample>& samples, Sentences& findings) {
   const std::size_t pile = samples.size() / 100 + 1;
   for (const auto& [limit, side] : {std::pair{lowest.output, "below"}, {highest.output, "above"}}) {
     if (std::cmp_greater(std::ranges::count(samples, limit, &Sample::output), pile)) {
-      std::erase_if(samples, [&](const Sample& sample) { return sample.output == limit; });
+      std::erase_if(samples, [at = limit](const Sample& sample) { return sample.output == at; });
       findings.push_back(std::format("Results are clamped: none is {} {:.4g}.", side, limit + 0.0));
     }
   }
@@ -185,7 +185,13 @@ std::optional<Sentences> explain_clamped_inputs(std::vector<Sample> samples,
 Sentences diagnose_values(RgbView rgb, GrayView gray, const Weights& weights) {
   const Model expected = {weights.red, weights.green, weights.blue, 0};
   const std::vector<Sample> samples = gather(rgb, gray, false);
-  if (samples.size() < 100) return {};
+  if (samples.size() < 100) {
+    const auto is_written = [](float value) {
+      return std::bit_cast<std::uint32_t>(value) != kPoisonBits;
+    };
+    if (std::count_if(gray.row(0), gray.row(gray.size.height), is_written) < 200) return {};
+    return {"Ordinary inputs give NaN or Inf."};
+  }
 
   if (auto findings = explain(samples, expected)) return *findings;
   if (auto findings = explain_clamped_inputs(samples, expected)) return *findings;

@@ -43,7 +43,7 @@ class CapacityError : public DeviceError {
 /// Prints a line to stderr, after the program's name.
 void warn(std::string_view message) noexcept;
 
-/// No wait for a device lasts longer than this.
+/// A device whose queue stands still for this long is given up.
 inline constexpr int kDeviceTimeoutSeconds = 30;
 
 /// Ends the process when a device has stopped answering. Unwinding is no option then, because

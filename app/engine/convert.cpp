@@ -5,15 +5,14 @@
 namespace lumascope {
 namespace {
 
-Workspace upload(Backend& backend, const RgbImage& rgb, Placement placement) {
-  const Layout layout{rgb.size()};
-  Workspace workspace{backend.allocate(layout.bytes(), placement), layout};
-  backend.copy(rgb.view(), workspace.rgb());
-  return workspace;
+Workspace allocate(Backend& backend, Size size, Placement placement) {
+  const Layout layout{size};
+  return {backend.allocate(layout.bytes(), placement), layout};
 }
 
 GrayImage download(Backend& backend, const Workspace& workspace) {
   GrayImage gray(workspace.layout.size);
+  backend.wait();
   backend.copy(workspace.gray(), gray.span());
   backend.wait();
   return gray;
@@ -22,12 +21,11 @@ GrayImage download(Backend& backend, const Workspace& workspace) {
 }  // namespace
 
 Converted convert(Backend& backend, Kernel& kernel, const RgbImage& rgb, const Criteria& criteria) {
-  const Workspace workspace = upload(backend, rgb, kernel.placement());
-  arm(backend, workspace);
-  kernel.run(workspace, criteria.weights);
-  // The kernel may have changed its input, and is held to what it was given.
-  backend.copy(rgb.view(), workspace.rgb());
-  return {download(backend, workspace), audit(backend, workspace, criteria)};
+  const Workspace workspace = allocate(backend, rgb.size(), kernel.placement());
+  const Source borrowed = Source::of({&rgb, [](const RgbImage* /*the caller's*/) {}});
+  const Audit audit = audit_run(backend, workspace, 0, borrowed, criteria,
+                                [&] { kernel.run(workspace, criteria.weights); });
+  return {download(backend, workspace), audit};
 }
 
 GrayImage convert(Backend& backend, const Builtin& kernel, const RgbImage& rgb,
@@ -40,7 +38,8 @@ GrayImage convert(Backend& backend, const Builtin& kernel, const RgbImage& rgb,
     kernel.launch(rgb.view(), gray.span(), weights);
     return gray;
   }
-  const Workspace workspace = upload(backend, rgb, Placement::device);
+  const Workspace workspace = allocate(backend, rgb.size(), Placement::device);
+  backend.copy(rgb.view(), workspace.rgb());
   kernel.launch(workspace.rgb(), workspace.gray(), weights);
   return download(backend, workspace);
 }

@@ -2,7 +2,7 @@
 
 #include "backend/kernel.hpp"
 #include "core/image.hpp"
-#include "engine/guards.hpp"
+#include "engine/audit.hpp"
 
 namespace lumascope {
 

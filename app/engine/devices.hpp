@@ -4,12 +4,20 @@
 
 namespace lumascope {
 
-/// The two ends of a route, opened. The instance must outlive this.
+/// The two ends of a route, opened. The instance that found the adapter must outlive this.
 struct Devices {
-  Devices(const gfx::Instance& instance, Route chosen, bool presents)
+  Devices(Route chosen, bool presents)
       : route(std::move(chosen)),
-        gpu(instance, route.adapter, {presents, route.transport == TransportKind::zero_copy}),
-        backend(open_backend(route.device)) {}
+        gpu(route.adapter, {presents, route.transport == TransportKind::zero_copy}),
+        backend(open_backend(route.device)) {
+    // Drivers can promise to share and then refuse, so try it.
+    try {
+      if (route.may_fall_back) make_zero_copy_transport(*backend, gpu, {1, 1});
+    } catch (const DeviceError& error) {
+      route.transport = TransportKind::staged;
+      route.why_not_better = std::format("sharing an image failed: {}", error.what());
+    }
+  }
 
   Route route;
   gfx::Gpu gpu;

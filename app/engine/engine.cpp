@@ -74,7 +74,9 @@ const FrameReport& Engine::finish() {
 
 GrayImage Engine::read_result() {
   GrayImage gray(transport_->result().size());
-  backend_.copy(transport_->begin_compute().result, gray.span());
+  const GrayView result = transport_->begin_compute().result;
+  backend_.wait();
+  backend_.copy(result, gray.span());
   transport_->end_compute({});
   backend_.wait();
   return gray;

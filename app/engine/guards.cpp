@@ -1,6 +1,5 @@
 #include "engine/guards.hpp"
 
-#include "core/diagnosis.hpp"
 #include "core/image.hpp"
 
 namespace lumascope {
@@ -39,6 +38,7 @@ void arm(Backend& backend, const Workspace& workspace, int slot) {
 std::int64_t count_overrun(Backend& backend, const Workspace& workspace, int slot) {
   std::int64_t changed = 0;
   GrayImage copy(kGuardSize);
+  backend.wait();
   for (const Guard& guard : guards_of(workspace, slot)) {
     backend.copy(guard.floats, copy.span());
     backend.wait();
@@ -47,33 +47,6 @@ std::int64_t count_overrun(Backend& backend, const Workspace& workspace, int slo
     });
   }
   return changed;
-}
-
-Audit audit(Backend& backend, const Workspace& workspace, const Criteria& criteria, int slot) {
-  backend.inspect({workspace.rgb(slot), workspace.gray(slot), criteria});
-  return {backend.inspection().verdict, count_overrun(backend, workspace, slot)};
-}
-
-std::vector<std::string> diagnose(const Audit& audit, Size size,
-                                  std::vector<std::string> findings) {
-  if (audit.verdict.wrong > 0 && findings.empty()) {
-    findings.push_back(
-        std::format("No explanation fits the wrong pixels at {}: the arithmetic is right on other "
-                    "data, so look at the indexing and at special values.",
-                    to_string(size)));
-  }
-  if (audit.verdict.unwritten > 0) findings.push_back(diagnose_unwritten(audit.verdict, size));
-  if (audit.overrun > 0) {
-    findings.push_back(std::format("It overruns its buffers: {} written out of bounds at {}.",
-                                   counted(audit.overrun, "float"), to_string(size)));
-  }
-  return findings;
-}
-
-std::string to_string(const Audit& audit) {
-  if (audit.overrun == 0) return to_string(audit.verdict);
-  const std::string overrun = counted(audit.overrun, "float") + " written out of bounds";
-  return audit.verdict.passed() ? "FAIL, " + overrun : to_string(audit.verdict) + ", " + overrun;
 }
 
 }  // namespace lumascope

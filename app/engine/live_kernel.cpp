@@ -1,11 +1,12 @@
 #include "engine/live_kernel.hpp"
 
 #include "backend/open.hpp"
+#include "core/interrupt.hpp"
 
 namespace lumascope {
 
-LiveKernel::LiveKernel(std::filesystem::path file, WorkerOptions options, const DeviceInfo& device)
-    : file_(std::move(file)), options_(std::move(options)), device_(device) {
+LiveKernel::LiveKernel(std::filesystem::path file, WorkerOptions options, DeviceInfo device)
+    : file_(std::move(file)), options_(std::move(options)), device_(std::move(device)) {
   require_runnable(file_, device_);
   watch_.watch({file_});
   rebuild();
@@ -21,7 +22,7 @@ void LiveKernel::rebuild() {
           std::make_unique<UserKernel>(file_, options_, device_, build->stop.get_token());
       build->kernel->load();
       build->backend = open_backend(device_);
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
       build->error = error.what();
     }
     return build;
@@ -32,13 +33,19 @@ bool LiveKernel::poll() {
   if (watch_.saved()) rebuild();
   if (!build_.ready()) return false;
   std::unique_ptr<Build> build = build_.take();
+  throw_if_interrupted();
   if (build->kernel) watch_.watch(build->kernel->sources());
   status_.building = false;
   status_.build_error = build->error;
   if (!build->error.empty()) return false;
 
-  run_ = {};
-  current_ = std::move(build);
+  // Ending a process that holds a GPU takes long enough to stall the window.
+  retiring_ = Task<void>([run = std::move(run_), old = std::exchange(current_, std::move(build))](
+                             const std::stop_token& /*never*/) mutable {
+    run = {};
+    if (old) old->backend->use_on_this_thread();
+    old.reset();
+  });
   sample_ = nullptr;
   status_ = {.has_build = true};
   return true;
@@ -58,16 +65,12 @@ LiveKernel::Run LiveKernel::Build::run(const Source& source) {
   if (resized) {
     const Layout layout{source.size};
     workspace = {backend->allocate(layout.bytes(), Placement::shared), layout};
-  }
-  source.write_to(*backend, workspace.rgb());
-  if (resized) {
     // Untimed, because a first launch loads or compiles code.
-    arm(*backend, workspace);
-    kernel->run(workspace, {});
+    watch_run(*backend, workspace, 0, source, [&] { kernel->run(workspace, {}); });
   }
-  arm(*backend, workspace);
-  Run done{source, workspace.gray(), kernel->time(workspace, {}, {}),
-           count_overrun(*backend, workspace)};
+  Run done{source, workspace.gray()};
+  done.damage = watch_run(*backend, workspace, 0, source,
+                          [&] { done.microseconds = kernel->time(workspace, {}, {}); });
 
   if (!sample) {
     try {
@@ -87,7 +90,8 @@ std::optional<LiveKernel::Run> LiveKernel::finish(std::chrono::milliseconds pati
     sample_ = current_->sample;
     status_.caveats = current_->kernel->caveats();
     return run;
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
+    throw_if_interrupted();
     status_.fault = error.what();
     return std::nullopt;
   }

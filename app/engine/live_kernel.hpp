@@ -27,10 +27,10 @@ class LiveKernel {
     Source source;
     GrayView gray;  ///< In the back end's memory, and valid until the next start().
     double microseconds = 0;
-    std::int64_t overrun = 0;
+    Damage damage;
   };
 
-  LiveKernel(std::filesystem::path file, WorkerOptions options, const DeviceInfo& device);
+  LiveKernel(std::filesystem::path file, WorkerOptions options, DeviceInfo device);
 
   const Status& status() const { return status_; }
   /// Null until the first run of a build.
@@ -68,6 +68,7 @@ class LiveKernel {
   std::shared_ptr<const ValueSample> sample_;
   std::unique_ptr<Build> current_;
   Task<Run> run_;
+  Task<void> retiring_;
   Task<std::unique_ptr<Build>> build_;
 };
 

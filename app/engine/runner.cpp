@@ -15,7 +15,8 @@ Runner::Runner(Devices& devices, WorkerOptions options, bool patient)
 void Runner::forget_results() {
   outdated_ = true;
   has_result_ = has_audit_ = false;
-  overrun_ = 0;
+  damage_ = {};
+  tally_ = {};
   kernel_times.clear();
 }
 
@@ -129,9 +130,10 @@ void Runner::end_frame() {
   if (done.converted) {
     kernel_times.push_back(delivered_ ? delivered_->microseconds : done.kernel_us);
     if (kernel_times.size() > kHistoryFrames) kernel_times.pop_front();
-    overrun_ = delivered_ ? delivered_->overrun : 0;
+    damage_ = delivered_ ? delivered_->damage : Damage{};
   }
   delivered_.reset();
+  add_to_tally(done);
 
   if (const auto sample = live_ ? live_->value_sample() : nullptr;
       sample != diagnosed_ || !sample) {
@@ -142,16 +144,31 @@ void Runner::end_frame() {
   }
 }
 
+void Runner::add_to_tally(const FrameReport& frame) {
+  std::pair subject{shown_, frame.scrutiny.criteria};
+  subject.first.pattern.time = 0;
+  if (std::exchange(tallied_, subject) != subject) tally_ = {};
+  const std::optional<Audit> found = audit();
+  if (!found || (!frame.converted && tally_.frames > 0)) return;
+  if (tally_.failed == 0) tally_.audit = *found;
+  ++tally_.frames;
+  tally_.failed += found->passed() ? 0 : 1;
+}
+
 std::optional<Audit> Runner::audit() const {
   const std::optional<Inspection>& inspection = report().inspection;
   if (!has_audit_ || !inspection) return std::nullopt;
-  return Audit{inspection->verdict, overrun_};
+  return Audit{inspection->verdict, damage_};
+}
+
+bool Runner::has_failed() const {
+  const LiveKernel::Status* status = kernel_status();
+  return tally_.failed > 0 || (status != nullptr && !(status->build_error + status->fault).empty());
 }
 
 std::vector<std::string> Runner::diagnosis() const {
-  const std::optional<Audit> found = audit();
-  if (!live_ || !found) return {};
-  return diagnose(*found, source_.size, value_findings_);
+  if (!live_ || !audit()) return {};
+  return diagnose(tally_.audit, source_.size, value_findings_);
 }
 
 std::optional<double> Runner::kernel_microseconds() const {

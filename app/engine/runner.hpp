@@ -8,6 +8,13 @@
 
 namespace lumascope {
 
+/// The verdicts on a run of frames, so that a failure in one of many is not lost.
+struct FrameTally {
+  std::int64_t frames = 0;
+  std::int64_t failed = 0;
+  Audit audit;  ///< Of the first frame that failed, or else the last.
+};
+
 /// Runs the chosen kernel on the chosen source, frame after frame, and keeps what came of it.
 /// Change either only between end_frame() and the next begin_frame().
 class Runner {
@@ -44,6 +51,10 @@ class Runner {
   const FrameReport& report() const { return engine_.report(); }
   /// Nothing unless the last frame shows a result of the present kernel.
   std::optional<Audit> audit() const;
+  /// Since the kernel, source or criteria last changed.
+  const FrameTally& tally() const { return tally_; }
+  /// Whether one of those frames failed, or the kernel did not build or has a fault.
+  bool has_failed() const;
   /// What is wrong with a user's kernel, in sentences.
   std::vector<std::string> diagnosis() const;
   GrayImage read_result() { return engine_.read_result(); }
@@ -56,6 +67,7 @@ class Runner {
 
  private:
   void forget_results();
+  void add_to_tally(const FrameReport& frame);
   void run_builtin(FrameJob& job);
   void run_live(FrameJob& job, bool wanted);
 
@@ -74,7 +86,9 @@ class Runner {
   bool has_result_ = false;
   bool has_marks_ = false;
   bool has_audit_ = false;
-  std::int64_t overrun_ = 0;
+  Damage damage_;
+  FrameTally tally_;
+  std::pair<Source, Criteria> tallied_;
   std::shared_ptr<const ValueSample> diagnosed_;
   std::vector<std::string> value_findings_;
   Engine engine_;

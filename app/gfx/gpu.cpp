@@ -4,8 +4,7 @@
 
 namespace lumascope::gfx {
 
-Gpu::Gpu(const Instance& instance, Adapter adapter, Needs needs)
-    : instance_(instance.handle()), adapter_(std::move(adapter)) {
+Gpu::Gpu(Adapter adapter, Needs needs) : adapter_(std::move(adapter)) {
   std::vector<const char*> extensions;
   if (needs.presents) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   if (needs.exports) {

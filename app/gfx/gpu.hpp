@@ -36,9 +36,9 @@ class Gpu {
     bool presents = false;
     bool exports = false;
   };
-  Gpu(const Instance& instance, Adapter adapter, Needs needs);
+  /// The instance that found the adapter must outlive this.
+  Gpu(Adapter adapter, Needs needs);
 
-  VkInstance instance() const { return instance_; }
   const Adapter& adapter() const { return adapter_; }
   VkDevice device() const { return device_.get(); }
   VkQueue queue() const { return queue_; }
@@ -62,7 +62,6 @@ class Gpu {
     void operator()(VkDevice device) const { vkDestroyDevice(device, nullptr); }
   };
 
-  VkInstance instance_;
   Adapter adapter_;
   std::unique_ptr<VkDevice_T, DeviceDeleter> device_;
   VkQueue queue_ = nullptr;

@@ -1,12 +1,21 @@
 #include "gfx/image.hpp"
 
+#include <algorithm>
+
 namespace lumascope::gfx {
 
 Image::Image(const Gpu& gpu, const ImageSpec& spec) : size_(spec.size), layers_(spec.layers) {
   const Adapter& adapter = gpu.adapter();
-  if (size_.width > adapter.max_side || size_.height > adapter.max_side) {
+  const VkImageTiling tiling = spec.exported ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL;
+  VkImageFormatProperties limits{};
+  check(vkGetPhysicalDeviceImageFormatProperties(adapter.handle, spec.format, VK_IMAGE_TYPE_2D,
+                                                 tiling, spec.usage, 0, &limits),
+        "vkGetPhysicalDeviceImageFormatProperties");
+  const int max_side =
+      std::min<std::int64_t>({adapter.max_side, limits.maxExtent.width, limits.maxExtent.height});
+  if (size_.width > max_side || size_.height > max_side) {
     throw CapacityError("{} is too large to show: {} takes images up to {} pixels a side",
-                        to_string(size_), adapter.name, adapter.max_side);
+                        to_string(size_), adapter.name, max_side);
   }
   constexpr auto kAsFd = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
   const VkExternalMemoryImageCreateInfo external{
@@ -20,7 +29,7 @@ Image::Image(const Gpu& gpu, const ImageSpec& spec) : size_(spec.size), layers_(
           .mipLevels = 1,
           .arrayLayers = layers_,
           .samples = VK_SAMPLE_COUNT_1_BIT,
-          .tiling = spec.exported ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
+          .tiling = tiling,
           .usage = spec.usage});
 
   VkMemoryRequirements requirements{};

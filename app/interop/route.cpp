@@ -45,7 +45,8 @@ Route choose_route(const Candidates& candidates, std::vector<gfx::Adapter> adapt
       const auto twin = std::ranges::find(adapters, device.uuid, &gfx::Adapter::uuid);
       const std::string own =
           obstacle_to_sharing(device, twin == adapters.end() ? nullptr : &*twin);
-      if (own.empty()) return {device, *twin, TransportKind::zero_copy};
+      if (own.empty())
+        return {device, *twin, TransportKind::zero_copy, "", wanted == TransportKind::automatic};
       if (obstacle.empty()) obstacle = own;
     }
   }

@@ -12,6 +12,7 @@ struct Route {
   gfx::Adapter adapter;
   TransportKind transport = TransportKind::staged;
   std::string why_not_better;  ///< Empty for zero-copy.
+  bool may_fall_back = false;
 };
 
 /// The best route there is. A forced transport never falls back: it throws DeviceError.

@@ -1,3 +1,4 @@
+#include "core/bandwidth.hpp"
 #include "interop/transport.hpp"
 
 namespace lumascope {
@@ -27,7 +28,7 @@ class StagedPlane {
   void upload(VkCommandBuffer commands) {
     if (!std::exchange(pending_, false)) return;
     const VkExtent3D extent = gfx::extent_of(image_.size());
-    for (std::uint32_t layer = 0; layer < Channels; ++layer) {
+    for (std::uint32_t layer = 0; layer < image_.layers(); ++layer) {
       const VkBufferImageCopy part{.bufferOffset = sizeof(T) * layer * extent.width,
                                    .bufferRowLength = Channels * extent.width,
                                    .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, layer, 1},
@@ -105,6 +106,13 @@ class StagedTransport final : public Transport {
 }  // namespace
 
 std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gpu& gpu, Size size) {
+  // Linux would grant each part alone, and kill the process when all are used. The parts are the
+  // back end's planes, the host buffers and, without a GPU, the images.
+  const std::size_t bytes = 3 * (kBytesPerPixel + 1) * size.pixels();
+  if (backend.device().backend == BackendKind::cpu && bytes > backend.free_bytes()) {
+    throw CapacityError("{} needs {} of memory to show: use a smaller image", to_string(size),
+                        bytes_text(bytes));
+  }
   return std::make_unique<StagedTransport>(backend, gpu, size);
 }
 

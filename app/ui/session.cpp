@@ -40,6 +40,9 @@ void Session::attempt(const std::function<void()>& action) {
         !has_picture && error.code() == ExitCode::bad_input && gallery.files().size() == 1;
     if (headless_ || !device_works || only_file_is_bad) throw;
     notices.complain(error.what());
+  } catch (const std::bad_alloc&) {
+    if (headless_) throw;
+    notices.complain("out of memory: use a smaller image");
   }
 }
 

@@ -13,11 +13,14 @@ struct Headline {
 Headline headline_of(const Session& session) {
   const LiveKernel::Status* status = session.runner.kernel_status();
   const bool is_broken = status != nullptr && !status->build_error.empty();
-  if (const std::optional<Audit> audit = session.runner.audit()) {
+  if (session.runner.audit()) {
     std::string remark = counted(session.runner.source().size.pixels(), "pixel");
+    const FrameTally& tally = session.runner.tally();
+    if (tally.failed > 0 && tally.failed < tally.frames)
+      remark = std::format("in {} of {} frames", grouped(tally.failed), grouped(tally.frames));
     if (status != nullptr && status->building) remark = "rebuilding…";
     if (is_broken && !status->building) remark = "stale: last good build";
-    if (!audit->passed()) return {"FAIL", kBad, remark};
+    if (tally.failed > 0) return {"FAIL", kBad, remark};
     return {"PASS", is_broken ? kCaution : kGood, remark};
   }
   if (session.runner.pictures() == nullptr) return {"NO IMAGE", kMuted};
@@ -58,7 +61,7 @@ void draw_verdict_panel(const Session& session) {
   const Verdict& verdict = audit->verdict;
   count("Wrong", verdict.wrong);
   count("Unwritten", verdict.unwritten);
-  if (audit->overrun > 0) count("Written out of bounds", audit->overrun);
+  if (audit->damage.overrun > 0) count("Written out of bounds", audit->damage.overrun);
   draw_largest_error(verdict);
   for (const std::string& sentence : session.runner.diagnosis()) wrapped_text(sentence, kCaution);
   if (const LiveKernel::Status* status = session.runner.kernel_status()) {

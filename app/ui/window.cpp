@@ -36,13 +36,11 @@ bool is_hidden(GLFWwindow* window) {
 }
 
 void update_title(GLFWwindow* window, const Session& session) {
-  const std::optional<Audit> audit = session.runner.audit();
+  const char* verdict = session.runner.tally().failed == 0 ? " · PASS" : " · FAIL";
   const std::string title =
       std::format("{} · {}{} · Lumascope", session.source_name,
                   std::filesystem::path(session.runner.kernel()).filename().string(),
-                  !audit            ? ""
-                  : audit->passed() ? " · PASS"
-                                    : " · FAIL");
+                  session.runner.audit() ? verdict : "");
   if (title != glfwGetWindowTitle(window)) glfwSetWindowTitle(window, title.c_str());
 }
 
@@ -106,8 +104,8 @@ Window::Window(const gfx::Instance& instance, const Settings& settings) {
   surface_ = {made, {instance.handle()}};
 }
 
-Settings Window::run(Devices& devices, const SessionOptions& session_options,
-                     const WindowOptions& options) {
+Window::Ending Window::run(Devices& devices, const SessionOptions& session_options,
+                           const WindowOptions& options) {
   GLFWwindow* window = window_.get();
   gfx::Swapchain swapchain(devices.gpu, surface());
   Viewer viewer(devices, swapchain, session_options);
@@ -139,7 +137,7 @@ Settings Window::run(Devices& devices, const SessionOptions& session_options,
     if (options.frames && !session.is_preparing()) ++frames_shown;
   }
   remember_size(window, session.settings);
-  return session.settings;
+  return {session.settings, session.runner.has_failed()};
 }
 
 }  // namespace lumascope::ui

@@ -36,9 +36,12 @@ class Window {
 
   VkSurfaceKHR surface() const { return surface_.get(); }
 
-  /// Shows the viewer until the user closes it, and returns the settings as they then are.
-  Settings run(Devices& devices, const SessionOptions& session_options,
-               const WindowOptions& options);
+  struct Ending {
+    Settings settings;
+    bool kernel_failed;
+  };
+  /// Shows the viewer until the user closes it.
+  Ending run(Devices& devices, const SessionOptions& session_options, const WindowOptions& options);
 
  private:
   struct WindowDeleter {

@@ -135,8 +135,19 @@ fs::path compile(const fs::path& file, const WorkerOptions& options, const Devic
   const fs::path cache = kernel_cache_folder();
   const fs::path dependencies = cache / (recipe + ".d");
   const auto library = [&] { return cache / (recipe + digest_of_contents(sources) + ".so"); };
-  sources = read_dependencies(dependencies);
-  if (!sources.empty() && exists(library())) return library();
+  // False if the rule is another source's among the flags: compilers keep only the last one's.
+  const auto read_sources = [&](const fs::path& rule) {
+    sources = read_dependencies(rule);
+    const bool is_whole = std::ranges::count(sources, absolute(file).lexically_normal(),
+                                             &fs::path::lexically_normal) > 0;
+    std::ranges::copy_if(options.compiler_flags, std::back_inserter(sources),
+                         [](const std::string& flag) {
+                           std::error_code no_file;
+                           return fs::is_regular_file(flag, no_file);
+                         });
+    return is_whole;
+  };
+  if (read_sources(dependencies) && exists(library())) return library();
 
   for (;;) {
     const Scratch scratch(cache);
@@ -144,7 +155,7 @@ fs::path compile(const fs::path& file, const WorkerOptions& options, const Devic
     std::vector<std::string> build = command;
     build.insert(build.end(), {"-o", scratch / "so", "-MMD", "-MF", scratch / "d"});
     const bool built = run_compiler(std::move(build), scratch / "log", stop);
-    if (exists(scratch / "d")) sources = read_dependencies(scratch / "d");
+    if (exists(scratch / "d")) read_sources(scratch / "d");
 
     const std::string messages(trim(read_source(scratch / "log")));
     if (!built) throw KernelError("{} does not compile:\n{}", file.string(), messages);

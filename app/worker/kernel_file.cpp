@@ -24,6 +24,13 @@ bool is_kernel_file(const std::filesystem::path& name) {
   return std::ranges::count(kExtensions, extension_of(name), &Named<KernelLanguage>::name) > 0;
 }
 
+std::string short_name(const std::filesystem::path& kernel, const std::vector<std::string>& all) {
+  const auto is_namesake = [&](const std::filesystem::path& other) {
+    return other != kernel && other.filename() == kernel.filename();
+  };
+  return std::ranges::any_of(all, is_namesake) ? kernel : kernel.filename();
+}
+
 KernelLanguage language_of(const std::filesystem::path& file) {
   std::error_code ignored;
   if (!is_regular_file(file, ignored)) throw InputError("{}: no such kernel file", file.string());

@@ -21,6 +21,9 @@ struct WorkerOptions {
 /// By extension. Anything else given to --kernel is the name of a built-in kernel.
 bool is_kernel_file(const std::filesystem::path& name);
 
+/// A kernel's name in a report: without its folder, unless another of `all` would then look alike.
+std::string short_name(const std::filesystem::path& kernel, const std::vector<std::string>& all);
+
 /// Throws InputError unless `file` is a kernel file that exists.
 KernelLanguage language_of(const std::filesystem::path& file);
 

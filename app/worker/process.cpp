@@ -10,6 +10,8 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <map>
+#include <sstream>
 #include <thread>
 
 #include "worker/protocol.hpp"
@@ -103,18 +105,27 @@ std::optional<Process::Ending> Process::ending() const {
                                    strsignal(status))};
 }
 
-bool Process::has_children() const {
+bool Process::has_busy_descendant() const {
+  std::map<pid_t, pid_t> parents;
+  std::vector<pid_t> busy;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
     // "pid (name) state parent ...", where the name may hold anything.
     std::string status;
     std::getline(std::ifstream(entry.path() / "stat"), status);
-    const auto name_end = status.rfind(") ");
-    if (name_end != std::string::npos &&
-        status.substr(name_end + 3).starts_with(std::format(" {} ", pid_))) {
-      return true;
-    }
+    const auto pid = parse_number<pid_t>(entry.path().filename().native());
+    char state = 0;
+    if (!pid || status.empty()) continue;
+    std::istringstream(status.substr(status.rfind(')') + 1)) >> state >> parents[*pid];
+    if (state == 'R' || state == 'D') busy.push_back(*pid);
   }
-  return false;
+  return std::ranges::any_of(busy, [&](pid_t pid) {
+    // Numbers are reused, so a listing that is not instant could hold a cycle.
+    for (std::size_t steps = parents.size(); steps > 0 && parents.contains(pid); --steps) {
+      pid = parents[pid];
+      if (pid == pid_) return true;
+    }
+    return false;
+  });
 }
 
 }  // namespace lumascope::worker

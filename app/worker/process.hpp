@@ -36,7 +36,8 @@ class Process {
   };
   /// Nothing while it runs.
   std::optional<Ending> ending() const;
-  bool has_children() const;
+  /// Whether a process that it started, or one of theirs, is computing or waiting for a disk.
+  bool has_busy_descendant() const;
 
  private:
   int socket_ = -1;

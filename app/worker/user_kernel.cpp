@@ -89,14 +89,19 @@ double UserKernel::request(Request::Action action, const Workspace& workspace, c
     load_in_child();
   }
   const Buffer until_child_lets_go = std::exchange(imported_, workspace.buffer);
-  // Only small images get more than a few launches.
-  const int launches = std::min(trial.lead_in() + trial.launches, 5);
+  // The timeout is for one launch. A trial has many, and the timer may have to start it over.
+  const int launches = trial.lead_in() + trial.launches;
+  const double allowance = action == Request::Action::time
+                               ? LaunchTimer::kMostAttempts * launches * seconds_per_launch_
+                               : 0;
+  const Stopwatch answering;
   const Reply reply = exchange({.action = action,
                                 .memory = imported_.handle,
                                 .memory_bytes = imported_.bytes,
                                 .layout = workspace.layout,
                                 .trial = trial},
-                               launches * options_.timeout_seconds);
+                               options_.timeout_seconds + allowance);
+  seconds_per_launch_ = std::min(answering.seconds() / launches, options_.timeout_seconds);
   launch_blocks_ |= reply.launch_blocks;
   returned_own_tensor_ |= reply.returned_own_tensor;
   return reply.microseconds;
@@ -111,18 +116,19 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
     return child->receive(std::as_writable_bytes(std::span(&reply, 1)));
   };
   const Stopwatch waiting;
-  for (Stopwatch running; !received();) {
+  double compiling_seconds = 0;
+  for (Stopwatch since_look; !received();) {
     throw_if_stopped(stop_);
     if (const auto ending = child->ending()) {
       if (received()) break;
       throw KernelError("{} {}", name(), ending->how);
     }
     // Python kernels compile on first use, and Triton again for new sizes. That is no hang.
-    if (language_ == KernelLanguage::python && running.seconds() > 0.1 &&
-        waiting.seconds() < kPythonCompileSeconds && child->has_children()) {
-      running = {};
+    if (language_ == KernelLanguage::python && since_look.seconds() > 0.1) {
+      const double stretch = std::exchange(since_look, {}).seconds();
+      if (child->has_busy_descendant()) compiling_seconds += stretch;
     }
-    if (running.seconds() > timeout_seconds) {
+    if (waiting.seconds() - std::min(compiling_seconds, kPythonCompileSeconds) > timeout_seconds) {
       throw KernelHang("{} hung: it was stopped after {:g} s (see --timeout)", name(),
                        timeout_seconds);
     }

@@ -14,7 +14,7 @@ __global__ void to_gray(const float* __restrict__ rgb, float* __restrict__ gray,
   const size_t first = (size_t{blockIdx.x} * kThreads + threadIdx.x) * 4;
   if (first + 4 <= pixels) {
     // Four pixels are three 16-byte loads, RGBR GBRG BRGB, and one 16-byte store.
-    const float4* from = reinterpret_cast<const float4*>(rgb + 3 * first);
+    const auto* from = reinterpret_cast<const float4*>(rgb + 3 * first);
     const float4 a = from[0];
     const float4 b = from[1];
     const float4 c = from[2];

@@ -79,10 +79,10 @@ __device__ __forceinline__ void convert_scalars(const Job& job, const float* rgb
                                                 std::int64_t pixels) {
   ptx::wait_for_previous_kernel();
   float results[4];
-  for (unsigned i = 0, x = threadIdx.x; i < 4; ++i, x += kLanes) {
+  for (int i = 0, x = threadIdx.x; i < 4; ++i, x += kLanes) {
     if (x < pixels) results[i] = weigh(job.weights, rgb[3 * x], rgb[3 * x + 1], rgb[3 * x + 2]);
   }
-  for (unsigned i = 0, x = threadIdx.x; i < 4; ++i, x += kLanes) {
+  for (int i = 0, x = threadIdx.x; i < 4; ++i, x += kLanes) {
     if (x < pixels) gray[x] = results[i];
   }
 }

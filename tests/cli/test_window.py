@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import EXAMPLES, ProgramTest, read_floats
+from harness import EXAMPLES, KERNELS, ProgramTest, read_floats
 
 BACKGROUND = (16, 18, 22)
 YELLOW, CYAN, BLUE, RED, GREEN = (255, 255, 0), (0, 255, 255), (0, 0, 255), (255, 0, 0), (0, 255, 0)
@@ -200,6 +200,10 @@ class Window(ProgramTest):
             kernel.write_text(good)
             self.wait_for_title("PASS")
         self.quit()
+
+    def test_one_failing_frame_among_many_sets_the_exit_code(self):
+        kernel = ("--kernel", KERNELS / "flawed.cpp", "--kernel-flags=-DFLAW=flickers")
+        self.run_program(*kernel, "--size", "8", "--frames", "40", code=1)
 
     def test_the_window_answers_during_a_comparison(self):
         self.open(*BARS)

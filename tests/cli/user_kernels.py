@@ -32,6 +32,7 @@ class CompiledKernelTests:
             ("spots", "unwritten", 1, "the first at (40, 10)"),
             ("eight_bits", "verdict", "fail", "rounded to 8 bits"),
             ("squares", "verdict", "fail", "No explanation fits"),
+            ("only_nan", "verdict", "fail", "Ordinary inputs give NaN"),
         ]:
             with self.subTest(flaw):
                 cases, diagnosis = self.check(flaw, "--size", "64")
@@ -73,6 +74,34 @@ class CompiledKernelTests:
         _, crashed = self.report(*bench, *self.flawed("aborts"), code=1)["results"]
         self.assertEqual((crashed["gbps"], crashed["verdict"]), (None, "fail"))
         self.assertIn("SIGABRT", crashed["fault"])
+
+    def test_every_mode_fails_a_kernel_that_changes_its_input(self):
+        kernel = (*self.flawed("scribbles_on_input"), "--size", "8")
+        for mode in [("--screenshot", "s.png", "--window", "64"), ("-o", "o.npy")]:
+            result = self.run_program(*mode, *kernel, code=1)
+            self.assertIn("FAIL, input modified", result.stdout + result.stderr)
+        rows = self.report("--bench", *QUICK, *kernel, "--kernel", "tuned", code=1)["results"]
+        self.assertEqual(
+            [(r["input_modified"], r["rank"]) for r in rows], [(True, None), (False, 1)] * 2
+        )
+
+    def test_a_kernel_that_stops_working_in_the_race_gets_no_rank(self):
+        bench = ("--bench", *QUICK, "--size", "8", "--timing", "cold")
+        (row,) = self.report(*bench, *self.flawed("tires"), code=1)["results"]
+        self.assertEqual((row["unwritten"], row["rank"]), (64, None))
+
+    def test_one_failing_frame_among_many_fails_the_run(self):
+        frames = ("--screenshot", "s.png", "--window", "64", "--size", "8", "--frames", "20")
+        self.assertEqual(self.report(*frames, *self.flawed("flickers"), code=1)["wrong"], 64)
+
+    def test_an_edit_is_seen_when_the_flags_name_another_source(self):
+        helper = self.write(f"helper.{self.extension}", "int helper() { return 0; }")
+        source = f'#include "{KERNELS}/flawed.{self.extension}"\n'
+        kernel = self.write(f"k.{self.extension}", source)
+        check = ("--check", "--size", "4", "--kernel", kernel, "--kernel-flags", helper)
+        self.run_program(*check)
+        kernel.write_text("#define FLAW squares\n" + source)
+        self.run_program(*check, code=1)
 
     def test_a_crash_shows_no_pass_and_no_rate(self):
         result = self.run_program(

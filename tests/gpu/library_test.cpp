@@ -28,6 +28,10 @@ class Library : public OnEachBackend {
     arm(*backend, images);
     return images;
   }
+  Audit audit(const Workspace& images) const {
+    backend->inspect({images.rgb(), images.gray()});
+    return {backend->inspection().verdict, {count_overrun(*backend, images)}};
+  }
   cudaError_t launch(RgbView rgb, GraySpan gray, GrayWeights weights = {},
                      CacheUse cache = CacheUse::keep_result) const {
     return rgb_to_gray(rgb.data, rgb.pitch, gray.data, gray.pitch, rgb.size.width, rgb.size.height,
@@ -43,11 +47,11 @@ TEST_P(Library, CanBeCapturedInAGraph) {
   ASSERT_EQ(launch(images.rgb(), images.gray(), {1, 1, 1}), cudaSuccess);
   ASSERT_EQ(launch(images.rgb(), images.gray(), {}, CacheUse::neutral), cudaSuccess);
   ASSERT_EQ(cudaStreamEndCapture(stream(), &graph), cudaSuccess);
-  EXPECT_EQ(audit(*backend, images, {}).verdict.unwritten, 1001 * 999);
+  EXPECT_EQ(audit(images).verdict.unwritten, 1001 * 999);
 
   ASSERT_EQ(cudaGraphInstantiate(&runnable, graph), cudaSuccess);
   ASSERT_EQ(cudaGraphLaunch(runnable, stream()), cudaSuccess);
-  EXPECT_TRUE(audit(*backend, images, {}).passed());
+  EXPECT_TRUE(audit(images).passed());
   EXPECT_EQ(cudaGraphExecDestroy(runnable), cudaSuccess);
   EXPECT_EQ(cudaGraphDestroy(graph), cudaSuccess);
 }
@@ -92,7 +96,7 @@ TEST_P(Huge, ImagesPastTwoToThe31FloatsAreRight) {
       if (builtin_refusal(kernel, layout.rgb_bytes())) continue;
       arm(*backend, images);
       kernel.launch(images.rgb(), images.gray(), {});
-      EXPECT_TRUE(audit(*backend, images, {}).passed()) << name;
+      EXPECT_TRUE(audit(images).passed()) << name;
       const Rect last{{kHugeSize.width - 1, kHugeSize.height - 1}, {1, 1}};
       EXPECT_NEAR(*download(*backend, images.gray().crop(last)).view().data,
                   expected_gray(download(*backend, images.rgb().crop(last)).view().data), 3e-7)

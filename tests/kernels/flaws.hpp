@@ -24,6 +24,9 @@ enum class Flaw {
   underruns,
   scribbles_on_input,
   unrepeatable,
+  tires,
+  flickers,
+  only_nan,
   crashes_on_13_wide,
   hangs_on_13_wide,
   aborts,
@@ -40,6 +43,9 @@ __device__ inline void convert_pixel(const float* rgb, float* gray, std::size_t 
   if (kFlaw == Flaw::clamps) y = fminf(fmaxf(y, 0), 1);
   if (kFlaw == Flaw::squares) y *= y;
   if (kFlaw == Flaw::unrepeatable) y += 1e-6F * static_cast<float>(run % 2);
+  if (kFlaw == Flaw::tires && run > 5) return;
+  if (kFlaw == Flaw::flickers && run == 8) y += 1;
+  if (kFlaw == Flaw::only_nan) y = NAN;
   if (kFlaw == Flaw::one_spot && i == pixels / 2 + width / 3) y += 1;
   if (kFlaw == Flaw::spots && i / width == 10) {
     if (i % width == 10) y += 0.25F;

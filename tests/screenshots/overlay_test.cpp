@@ -32,7 +32,7 @@ class Overlay : public OnEachBackend {
 };
 
 TEST_P(Overlay, BlendsEachPixelOfAFanOnceAndKeepsToTheClip) {
-  const Devices devices(instance, route(), false);
+  const Devices devices(route(), false);
   gfx::Renderer renderer(devices.gpu, target);
   const gfx::Screenshot frame = draw(renderer, [](ImDrawList& list) {
     // Spokes from a pixel's centre, some through other centres, in triangles of either winding.
@@ -56,7 +56,7 @@ TEST_P(Overlay, BlendsEachPixelOfAFanOnceAndKeepsToTheClip) {
 }
 
 TEST_P(Overlay, DrawsTextWhileTheFontAtlasGrows) {
-  const Devices devices(instance, route(), false);
+  const Devices devices(route(), false);
   gfx::Renderer renderer(devices.gpu, target);
   const auto paint = [](ImDrawList& list) {
     for (int size = 20; size < 200; size += 20) {

@@ -19,7 +19,7 @@ ui::SessionOptions small_and_patient(ui::SessionOptions options) {
 
 Stage::Stage(BackendKind kind, Size window, ui::SessionOptions options, bool with_ui,
              TransportKind transport)
-    : devices(instance, route_for(instance, kind, transport), false),
+    : devices(route_for(instance, kind, transport), false),
       target(window),
       viewer(devices, target, small_and_patient(std::move(options)), with_ui) {
   viewer.prepare();

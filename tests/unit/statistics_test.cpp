@@ -4,6 +4,7 @@
 #include <random>
 
 #include "bench/regression.hpp"
+#include "bench/report.hpp"
 
 namespace lumascope {
 namespace {

@@ -30,8 +30,8 @@ enum class CacheUse {
 /// are not negative, the result is within 4 ULP of exact.
 ///
 /// The call only enqueues one kernel, in ordinary order on `stream`. It neither allocates nor
-/// synchronises, so a CUDA graph can capture it. It returns cudaErrorInvalidValue for arguments
-/// that break the rules above, or else the status of the launch. An empty image succeeds.
+/// synchronises, so a CUDA graph can capture it. It returns cudaErrorInvalidValue for a bad
+/// pointer, pitch or size, or else the status of the launch. An empty image succeeds.
 [[nodiscard]] cudaError_t rgb_to_gray(const float* rgb, std::size_t rgb_pitch, float* gray,
                                       std::size_t gray_pitch, int width, int height,
                                       GrayWeights weights = {}, cudaStream_t stream = nullptr,

@@ -125,9 +125,11 @@ class Submission:
         if not isinstance(result, torch.Tensor) or result.shape != self.out.shape:
             found = getattr(result, "shape", type(result).__name__)
             raise SubmissionError(f"it returned {found}, not a tensor of {self.out.shape}")
-        if result.data_ptr() == self.out.data_ptr():
+        is_alias = result.data_ptr() == self.out.data_ptr()
+        if is_alias and result.is_contiguous() and result.dtype == self.out.dtype:
             return 0
-        self.out.copy_(result)
+        # It may be another view of `out`, such as its transpose.
+        self.out.copy_(result.clone())
         return 1
 
 

@@ -1,0 +1,35 @@
+#include "bench/baseline.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "bench/json.hpp"
+
+namespace lumascope {
+
+Baseline parse_baseline(std::string_view text, std::string_view origin) {
+  try {
+    const auto json = nlohmann::json::parse(text);
+    if (json.at("schema") > kJsonSchema) {
+      throw InputError("{}: written by a newer Lumascope (schema {})", origin,
+                       json["schema"].dump());
+    }
+    Baseline baseline{json.at("device")};
+    for (const auto& row : json.at("results")) {
+      // A wrong kernel's time is nothing to live up to.
+      if (row.at("median_us").is_null() || row.value("verdict", "pass") != "pass") continue;
+      const auto quartiles = row.value("quartiles_us", std::array<double, 2>{});
+      baseline.results.push_back({row.at("kernel"),
+                                  {row.at("width"), row.at("height")},
+                                  row.at("timing"),
+                                  row.value("transport", ""),
+                                  row.value("pitched", false),
+                                  row.at("median_us"),
+                                  quartiles[1] - quartiles[0]});
+    }
+    return baseline;
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError("{}: not the JSON of a --bench run: {}", origin, error.what());
+  }
+}
+
+}  // namespace lumascope

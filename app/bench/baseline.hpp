@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/size.hpp"
+
+namespace lumascope {
+
+/// One result of an earlier benchmark.
+struct PastResult {
+  std::string kernel;
+  Size size;
+  std::string timing;
+  std::string transport;  ///< Empty unless it is a whole frame's time.
+  bool pitched = false;
+  double median_us = 0;
+  double spread_us = 0;  ///< Between the quartiles.
+};
+
+struct Baseline {
+  std::string device;
+  std::vector<PastResult> results;
+};
+
+/// Reads what to_json() wrote for a benchmark. `origin` names it in an InputError.
+Baseline parse_baseline(std::string_view text, std::string_view origin);
+
+}  // namespace lumascope
