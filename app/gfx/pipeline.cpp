@@ -12,12 +12,13 @@ Bindings::Bindings(VkDevice device, std::vector<VkDescriptorType> types,
     bindings.push_back({i, types_[i], 1, VK_SHADER_STAGE_COMPUTE_BIT});
     sizes.push_back({types_[i], sets});
   }
+  // A glyph at the edge of the font atlas must blend with nothing, as the others do.
   create(sampler_, vkCreateSampler, device,
          {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
           .magFilter = filter,
           .minFilter = filter,
-          .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-          .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE});
+          .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
+          .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER});
   create(set_layout_, vkCreateDescriptorSetLayout, device,
          {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
           .bindingCount = count,
