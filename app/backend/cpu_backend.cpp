@@ -2,13 +2,12 @@
 
 #include <sys/mman.h>
 #include <sys/shm.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cstring>
-#include <fstream>
 #include <mutex>
 
+#include "backend/cpu_device.hpp"
 #include "backend/cpu_kernels.hpp"
 #include "backend/simd.hpp"
 #include "core/fingerprint.hpp"
@@ -17,19 +16,6 @@
 
 namespace lumascope {
 namespace {
-
-/// The value on the first "key : value" line of a file under /proc.
-std::string proc_field(const char* file, std::string_view key) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(key)) return std::string(trim(line.substr(line.find(':') + 1)));
-  }
-  return {};
-}
-
-std::size_t meminfo_bytes(std::string_view key) {
-  return std::strtoull(proc_field("/proc/meminfo", key).c_str(), nullptr, 10) * 1024;
-}
 
 [[noreturn]] void throw_no_memory(std::size_t bytes) {
   throw CapacityError("out of memory allocating {}: use a smaller image", bytes_text(bytes));
@@ -44,22 +30,13 @@ void for_each_row(Size size, const Row& row) {
 
 }  // namespace
 
-DeviceInfo cpu_device() {
-  const long cache = std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE));
-  return {.name = std::format("{}, {}", proc_field("/proc/cpuinfo", "model name"),
-                              counted(thread_count(), "thread")),
-          .memory_bytes = meminfo_bytes("MemTotal"),
-          .cache_bytes = static_cast<std::size_t>(std::max(cache, 1L << 20U)),
-          .timer_step_us = 0.1};
-}
-
 CpuBackend::CpuBackend() {
   device_ = cpu_device();
   builtins_ = cpu_builtins(device_.cache_bytes);
 }
 
 std::size_t CpuBackend::free_bytes() {
-  return meminfo_bytes("MemAvailable");
+  return free_host_bytes();
 }
 
 Buffer CpuBackend::allocate(std::size_t bytes, Placement placement) {
@@ -165,11 +142,11 @@ double CpuBackend::microseconds(Moment from, Moment to) {
 }
 
 void CpuBackend::flush_cache() {
-  constexpr std::size_t kWordsPerLine = 8;
-  flush_.resize(2 * device_.cache_bytes / sizeof(std::uint64_t));
+  constexpr std::int64_t kLineBytes = 64;
+  if (!flush_.memory) flush_ = allocate(2 * device_.cache_bytes, Placement::device);
   // Not memset, which goes around the cache at this size.
-  parallel_for(flush_.size() / kWordsPerLine, 4096, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t line = begin; line < end; ++line) ++flush_[line * kWordsPerLine];
+  parallel_for(flush_.bytes / kLineBytes, 4096, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t line = begin; line < end; ++line) flush_.data()[line * kLineBytes] = {};
   });
 }
 

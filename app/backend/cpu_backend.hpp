@@ -5,8 +5,6 @@
 
 namespace lumascope {
 
-DeviceInfo cpu_device();
-
 /// Does each piece of work at once, on all cores.
 class CpuBackend final : public Backend {
  public:
@@ -35,7 +33,7 @@ class CpuBackend final : public Backend {
   Inspection inspection_;
   Stopwatch clock_;
   std::array<double, 4> moments_{};
-  std::vector<std::uint64_t> flush_;
+  Buffer flush_;
 };
 
 }  // namespace lumascope

@@ -1,6 +1,7 @@
 #include "backend/open.hpp"
 
 #include "backend/cpu_backend.hpp"
+#include "backend/cpu_device.hpp"
 #include "backend/cuda_backend.hpp"
 #include "backend/cuda_devices.hpp"
 

@@ -134,7 +134,7 @@ Window::Ending Window::run(Devices& devices, const SessionOptions& session_optio
     WindowInput::begin_frame();
     viewer.frame(std::min(std::exchange(since_frame, {}).seconds(), 0.1));
     update_title(window, session);
-    if (options.frames && !session.is_preparing()) ++frames_shown;
+    if (options.frames && !session.is_preparing() && !session.runner.is_behind()) ++frames_shown;
   }
   remember_size(window, session.settings);
   return {session.settings, session.runner.has_failed()};

@@ -10,7 +10,8 @@ namespace {
 using worker::Reply;
 using worker::Request;
 
-/// Starting CUDA, and above all importing PyTorch from a cold disk, is not the kernel's doing.
+/// Starting CUDA, making the buffer that flushes the cache, and above all importing PyTorch from a
+/// cold disk, are not the kernel's doing.
 constexpr double kNativeStartSeconds = 10;
 constexpr double kPythonStartSeconds = 120;
 constexpr double kPythonCompileSeconds = 900;
@@ -43,6 +44,7 @@ std::vector<std::filesystem::path> UserKernel::sources() const {
 }
 
 void UserKernel::start_child() {
+  child_has_timed_ = false;
   const std::filesystem::path support = worker::support_folder();
   const std::string ordinal =
       std::to_string(device_.backend == BackendKind::cuda ? device_.ordinal : worker::kOnCpu);
@@ -91,9 +93,11 @@ double UserKernel::request(Request::Action action, const Workspace& workspace, c
   const Buffer until_child_lets_go = std::exchange(imported_, workspace.buffer);
   // The timeout is for one launch. A trial has many, and the timer may have to start it over.
   const int launches = trial.lead_in() + trial.launches;
-  const double allowance = action == Request::Action::time
-                               ? LaunchTimer::kMostAttempts * launches * seconds_per_launch_
-                               : 0;
+  double allowance = 0;
+  if (action == Request::Action::time) {
+    allowance = LaunchTimer::kMostAttempts * launches * seconds_per_launch_;
+    if (!std::exchange(child_has_timed_, true)) allowance += kNativeStartSeconds;
+  }
   const Stopwatch answering;
   const Reply reply = exchange({.action = action,
                                 .memory = imported_.handle,
@@ -129,7 +133,7 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
       if (child->has_busy_descendant()) compiling_seconds += stretch;
     }
     if (waiting.seconds() - std::min(compiling_seconds, kPythonCompileSeconds) > timeout_seconds) {
-      throw KernelHang("{} hung: it was stopped after {:g} s (see --timeout)", name(),
+      throw KernelHang("{} hung: it was stopped after {:.3g} s (see --timeout)", name(),
                        timeout_seconds);
     }
   }

@@ -49,6 +49,7 @@ class UserKernel final : public Kernel {
   std::vector<std::filesystem::path> headers_;
   std::filesystem::path loadable_;
   double seconds_per_launch_ = 0;
+  bool child_has_timed_ = false;
   bool launch_blocks_ = false;
   bool returned_own_tensor_ = false;
   Buffer imported_;  ///< Must outlive the child's mapping of it, hence the order of members.

@@ -158,7 +158,7 @@ class Faults(ProgramTest):
         )
         self.env["LD_LIBRARY_PATH"] = str(self.folder)
         self.refused("--bench", "--backend", "cuda", code=3, saying="too old: it runs CUDA 11.4")
-        self.assertIn("too old", self.run_program("--check", "--size", "5").stderr)
+        self.assertIn("too old", self.run_program("--check", "--size", "5").stdout)
 
     def test_an_image_too_large_for_the_display_is_named(self):
         self.refused("--size", "65535x2", "--screenshot", "out.png", code=3, saying="too large")

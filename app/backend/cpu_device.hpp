@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backend/backend.hpp"
+
+namespace lumascope {
+
+DeviceInfo cpu_device();
+std::size_t free_host_bytes();
+
+}  // namespace lumascope
