@@ -9,10 +9,8 @@ namespace lumascope {
 Baseline parse_baseline(std::string_view text, std::string_view origin) {
   try {
     const auto json = nlohmann::json::parse(text);
-    if (json.at("schema") > kJsonSchema) {
-      throw InputError("{}: written by a newer Lumascope (schema {})", origin,
-                       json["schema"].dump());
-    }
+    if (const int schema = json.at("schema"); schema > kJsonSchema)
+      throw InputError("{}: written by a newer Lumascope (schema {})", origin, schema);
     Baseline baseline{json.at("device")};
     for (const auto& row : json.at("results")) {
       // A wrong kernel's time is nothing to live up to.
