@@ -6,6 +6,16 @@
 namespace lumascope::ui {
 namespace {
 
+double highest_rate(const BenchReport& report) {
+  double highest = std::max(1.0, report.device.peak_gbps);
+  for (const BenchRow& row : report.rows) {
+    if (!row.passed() || !row.time) continue;
+    highest =
+        std::max(highest, gigabytes_per_second(report.heats[row.heat].size, row.time->median));
+  }
+  return highest;
+}
+
 void draw_plot(const BenchReport& report) {
   std::vector<std::string> kernels;
   for (const BenchRow& row : report.rows) {
@@ -26,8 +36,8 @@ void draw_plot(const BenchReport& report) {
       !ImPlot::BeginPlot("##compare", {-1, -1},
                          ImPlotFlags_NoMenus | ImPlotFlags_NoBoxSelect | ImPlotFlags_NoMouseText))
     return;
-  ImPlot::SetupAxes(nullptr, "GB/s", ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoTickMarks,
-                    ImPlotAxisFlags_AutoFit);
+  ImPlot::SetupAxes(nullptr, "GB/s", ImPlotAxisFlags_NoGridLines | ImPlotAxisFlags_NoTickMarks);
+  ImPlot::SetupAxisLimits(ImAxis_Y1, 0, 1.08 * highest_rate(report), ImPlotCond_Always);
   ImPlot::SetupAxisLimits(ImAxis_X1, -0.5, groups - 0.5, ImPlotCond_Always);
   ImPlot::SetupAxisTicks(ImAxis_X1, 0, std::max(1, groups - 1), groups, ticks.data());
   ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
@@ -89,6 +99,8 @@ void draw_compare_panel(Session& session, Rect canvas) {
   if (comparing.report) {
     for (const std::string& remark : comparing.report->remarks()) wrapped_text(remark, kCaution);
     draw_plot(*comparing.report);
+  } else if (is_running) {
+    wrapped_text("Timing every kernel at each size. The picture pauses meanwhile.", kMuted);
   }
   ImGui::End();
 }

@@ -27,6 +27,16 @@ std::string describe_hovered(const Session& session) {
                              error.outcome == Outcome::right ? "" : "  WRONG");
 }
 
+/// As much as fits: with the device's name, without it, or nothing.
+std::string describe_route(const Route& route, float room) {
+  const std::string brief = std::format("{} · {}", name_of(kBackendKinds, route.device.backend),
+                                        name_of(kTransportKinds, route.transport));
+  for (const std::string& words : {to_string(route), brief}) {
+    if (ImGui::CalcTextSize(words.c_str()).x < room) return words;
+  }
+  return {};
+}
+
 }  // namespace
 
 void draw_status_bar(const Session& session, Rect area) {
@@ -47,10 +57,10 @@ void draw_status_bar(const Session& session, Rect area) {
       ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(figures.c_str()).x - gap;
   const ImVec2 start = ImGui::GetCursorScreenPos();
   ImGui::PushClipRect(start, start + ImVec2(room, scaled(28)), true);
-  if (hovered.empty() || ImGui::CalcTextSize(to_string(route).c_str()).x + gap +
-                                 ImGui::CalcTextSize(hovered.c_str()).x <
-                             room) {
-    text(to_string(route), route.why_not_better.empty() ? kAccent : kCaution);
+  // By a long readout and not this one, whose length changes with every pixel.
+  const std::string path = describe_route(route, hovered.empty() ? FLT_MAX : room - scaled(900));
+  if (!path.empty()) {
+    text(path, route.why_not_better.empty() ? kAccent : kCaution);
     tooltip(std::format("Drawn by {}. {}", route.adapter.name,
                         route.why_not_better.empty()
                             ? "No pixel is copied."
