@@ -19,6 +19,8 @@ constexpr unsigned kTilePixels = 4 * kLanes;
 constexpr unsigned kBlockBytes = kWarps * kTilePixels * 16;
 /// On each multiprocessor: enough to fill the path to memory, and half of what would fit.
 constexpr int kBlocksInFlight = 8;
+/// The most tiles that one prefetch asks for. A few long prefetches beat many short ones.
+constexpr unsigned kRunTiles = 256;
 
 /// What every launch needs. It fits one line of the constant cache, which a small image notices.
 struct Job {
@@ -90,6 +92,7 @@ __device__ __forceinline__ void convert_scalars(const Job& job, const float* rgb
 struct Tile {
   const float* rgb;
   float* gray;
+  std::uint32_t column;
   bool is_vector;
   std::int64_t pixels;  ///< To the end of its row; none if it lies beyond the image.
 };
@@ -102,7 +105,7 @@ __device__ __forceinline__ Tile tile_of(const Job& job, const Geometry& geometry
   const std::uint64_t x = std::uint64_t{column} * kTilePixels;
   const bool exists = OneRow || row < geometry.rows;
   return {job.rgb + row * geometry.rgb_stride + 3 * x, job.gray + row * geometry.gray_stride + x,
-          exists && column < job.vector_tiles,
+          column, exists && column < job.vector_tiles,
           exists ? static_cast<std::int64_t>(geometry.width - x) : 0};
 }
 
@@ -114,8 +117,10 @@ __global__ void __launch_bounds__(kLanes* kWarps) tuned_kernel(Job job, Geometry
     const unsigned ahead = blockIdx.x + job.prefetching_blocks / 2;
     if (threadIdx.x == 0 && ahead < job.first_hinting_block) {
       const Tile later = tile_of<OneRow>(job, geometry, ahead);
-      if (later.is_vector) {
-        ptx::prefetch_to_l2(later.rgb, kTilePixels * 12, ptx::l2_policy<ptx::Evict::normal>());
+      if (later.is_vector && later.column % kRunTiles == 0) {
+        const unsigned tiles = min(kRunTiles, job.vector_tiles - later.column);
+        ptx::prefetch_to_l2(later.rgb, tiles * kTilePixels * 12,
+                            ptx::l2_policy<ptx::Evict::normal>());
       }
     }
   }

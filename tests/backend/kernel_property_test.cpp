@@ -105,6 +105,15 @@ TEST_P(Kernels, AreWithinFourUlpAndTouchNothingElse) {
   }
 }
 
+TEST_P(Kernels, AreWithinFourUlpAtSizesThatPrefetch) {
+  unsigned seed = 0;
+  for (const Shape& shape : {Shape{{4099, 2201}}, Shape{{33001, 271}, 4, 8, 1, 3}}) {
+    std::mt19937 random(++seed);
+    EXPECT_TRUE(converts(*backend, find_builtin(*backend, "tuned"), shape, random))
+        << to_string(shape.size);
+  }
+}
+
 TEST_P(Kernels, PassTheSweepWithAnyWeights) {
   for (const Weights& weights : {Weights{}, Weights{2, -1.5, 0}}) {
     BuiltinKernel tuned(*backend, find_builtin(*backend, "tuned"));
