@@ -63,6 +63,14 @@ Buffer CpuBackend::import(const ShareHandle& handle, std::size_t bytes) {
   std::memcpy(&segment, handle.data(), sizeof(segment));
   void* memory = shmat(segment, nullptr, 0);
   if (memory == MAP_FAILED) throw_no_memory(bytes);
+  // Each process faults each page in for itself, which must not happen inside a timed kernel.
+  constexpr std::int64_t kPageBytes = 4096;
+  parallel_for(ceil_div<std::int64_t>(bytes, kPageBytes), 1024,
+               [&](std::int64_t begin, std::int64_t end) {
+                 auto* pages = static_cast<volatile char*>(memory);
+                 for (std::int64_t at = begin * kPageBytes; at < end * kPageBytes; at += kPageBytes)
+                   pages[at] = pages[at];
+               });
   return {{static_cast<std::byte*>(memory), shmdt}, bytes, handle};
 }
 

@@ -28,8 +28,12 @@ std::string failure_table(const std::vector<SweepCase>& cases) {
   Size last;
   for (const SweepCase& failure : cases) {
     if (failure.passed() || std::exchange(last, failure.size) == failure.size) continue;
+    // What a kernel had written by the time it crashed means nothing.
+    const auto count = [&](std::int64_t pixels) {
+      return failure.fault.empty() ? grouped(pixels) : "-";
+    };
     table.push_back({to_string(failure.size), std::string(name_of(kPatterns, failure.pattern)),
-                     grouped(failure.audit.verdict.wrong), grouped(failure.audit.verdict.unwritten),
+                     count(failure.audit.verdict.wrong), count(failure.audit.verdict.unwritten),
                      grouped(failure.audit.damage.overrun), remarks_on(failure)});
   }
   if (table.size() <= kMostRows + 1) return format_table(table, "<<>>><");
@@ -56,9 +60,11 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
   } else if (findings.empty() && ran_and(is_wrong) != nullptr) {
     findings.emplace_back("Only special values (NaN, Inf, huge or tiny) come out wrong.");
   }
-  // A size at which something is written tells more than one at which nothing is.
+  // A size at which something is written tells more than one at which nothing is. Special values
+  // would mislead here: a NaN can displace the fill in a kernel that reads its output.
   const auto* unwritten = ran_and([](const auto& c) {
-    return c.audit.verdict.unwritten > 0 && c.audit.verdict.unwritten < c.size.pixels();
+    return c.pattern != Pattern::special && c.audit.verdict.unwritten > 0 &&
+           c.audit.verdict.unwritten < c.size.pixels();
   });
   if (unwritten == nullptr)
     unwritten = ran_and([](const auto& c) { return c.audit.verdict.unwritten > 0; });
@@ -87,7 +93,7 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
 
 std::string to_string(const SweepReport& report) {
   if (!report.build_error.empty())
-    return std::format("{}: FAIL, it could not be built\n", report.kernel);
+    return std::format("{}: FAIL, it could not be built or loaded\n", report.kernel);
   const auto failures = std::ranges::count(report.cases, false, &SweepCase::passed);
   std::string text =
       failures == 0

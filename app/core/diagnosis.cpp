@@ -207,7 +207,9 @@ Sentences diagnose_values(RgbView rgb, GrayView gray, const Weights& weights) {
 
 std::string diagnose_unwritten(const Verdict& verdict, Size size) {
   if (verdict.unwritten == size.pixels()) {
-    return std::format("Nothing is written at {}.", to_string(size));
+    return std::format(
+        "Nothing is written at {}, or the kernel adds to what its output held before.",
+        to_string(size));
   }
   const std::string pixels = counted(verdict.unwritten, "pixel");
   if (verdict.first_unwritten + verdict.unwritten == size.pixels()) {

@@ -2,7 +2,7 @@ import resource
 import sys
 import unittest
 
-from harness import EXAMPLES, QUICK, SANITIZED, ProgramTest
+from harness import EXAMPLES, KERNELS, QUICK, SANITIZED, ProgramTest
 from user_kernels import CompiledKernelTests
 
 # As much of PyTorch as run_submission.py uses, over plain memory.
@@ -40,6 +40,16 @@ def custom_kernel(data: input_t) -> output_t:
 
 class CppKernels(CompiledKernelTests, ProgramTest):
     extension = "cpp"
+
+    def test_no_page_fault_lands_in_a_kernel(self):
+        kernel = ("--kernel", KERNELS / "minds_page_faults.cpp")
+        rows = self.report("--bench", *QUICK, "--size", "512", *kernel)["results"]
+        self.assertEqual([row["verdict"] for row in rows], ["pass", "pass"])
+
+    def test_a_kernel_that_accumulates_is_not_said_to_drop_its_tail(self):
+        source = (EXAMPLES / "starter.cpp").read_text().replace("gray[i] =", "gray[i] +=")
+        report = self.report("--check", "--kernel", self.write("k.cpp", source), code=1)
+        self.assertIn("adds to what its output held", report["diagnosis"][-1])
 
     def test_the_broken_examples_are_explained(self):
         for name, sentence in [
