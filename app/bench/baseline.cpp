@@ -22,9 +22,13 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
                                   row.value("transport", ""),
                                   row.value("pitched", false),
                                   row.at("median_us"),
-                                  quartiles[1] - quartiles[0]});
+                                  quartiles[1] - quartiles[0],
+                                  row.value("image", "")});
     }
     return baseline;
+  } catch (const nlohmann::json::parse_error& error) {
+    throw InputError("{}: not the JSON of a --bench run: a syntax error at byte {}", origin,
+                     error.byte);
   } catch (const nlohmann::json::exception& error) {
     throw InputError("{}: not the JSON of a --bench run: {}", origin, error.what());
   }

@@ -17,6 +17,7 @@ struct PastResult {
   bool pitched = false;
   double median_us = 0;
   double spread_us = 0;  ///< Between the quartiles.
+  std::string image;
 };
 
 struct Baseline {

@@ -164,10 +164,12 @@ class Benchmark {
     const std::string step =
         std::format("{} {}", to_string(layout.size), name_of(kTimings, timing));
     const NvtxRange whole_heat(step);
-    Heat heat{
-        layout.size, timing,
-        timing == Timing::sustained &&
-            backend_.device().is_cache_warm(layout.slots * layout.size.pixels() * kBytesPerPixel)};
+    Heat heat{.size = layout.size,
+              .timing = timing,
+              .cache_warm = timing == Timing::sustained &&
+                            backend_.device().is_cache_warm(layout.slots * layout.size.pixels() *
+                                                            kBytesPerPixel),
+              .image = source.file};
 
     next_slot_ = 0;
     const std::vector<Lane> lanes = lanes_on(workspaces);

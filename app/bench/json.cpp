@@ -34,9 +34,11 @@ void add_audit(Json& json, const Audit& audit, const std::string& fault) {
 }
 
 Json heat_json(const Heat& heat) {
-  return {{"width", heat.size.width},
-          {"height", heat.size.height},
-          {"timing", name_of(kTimings, heat.timing)}};
+  Json json = {{"width", heat.size.width},
+               {"height", heat.size.height},
+               {"timing", name_of(kTimings, heat.timing)}};
+  if (!heat.image.empty()) json["image"] = heat.image;
+  return json;
 }
 
 void add_time(Json& json, const Summary& time, const Heat& heat, const DeviceInfo& device) {

@@ -3,13 +3,24 @@
 #include <algorithm>
 #include <format>
 
+#include "bench/report.hpp"
 #include "bench/table.hpp"
 
 namespace lumascope {
+namespace {
+
+/// Both are shares of the old median.
+std::string judgement(double change, double noise) {
+  if (change > noise) return "REGRESSION";
+  if (change < -noise) return "faster";
+  return std::abs(change) < 0.1 ? "within noise" : "too noisy to tell";
+}
+
+}  // namespace
 
 Regressions find_regressions(const Baseline& before, const Baseline& now) {
   const auto identity = [](const PastResult& r) {
-    return std::tie(r.kernel, r.size, r.timing, r.transport, r.pitched);
+    return std::tie(r.kernel, r.image, r.size, r.timing, r.transport, r.pitched);
   };
   Regressions found;
   std::vector<std::vector<std::string>> table = {
@@ -21,13 +32,12 @@ Regressions find_regressions(const Baseline& before, const Baseline& now) {
     const double noise = old->spread_us + result.spread_us + kRunToRunShare * old->median_us;
     ++found.compared;
     found.regressed += change > noise ? 1 : 0;
-    table.push_back({result.kernel + (result.pitched ? " (pitched)" : ""), to_string(result.size),
+    table.push_back({result.kernel + (result.pitched ? " (pitched)" : ""),
+                     label_of(result.image, result.size),
                      result.transport.empty() ? result.timing : result.transport,
                      std::format("{:.2f}", old->median_us), std::format("{:.2f}", result.median_us),
                      std::format("{:+.1f}%", 100 * change / old->median_us),
-                     change > noise    ? "REGRESSION"
-                     : change < -noise ? "faster"
-                                       : "within noise"});
+                     judgement(change / old->median_us, noise / old->median_us)});
   }
   found.table = format_table(table, "<<<>>><");
   return found;

@@ -45,8 +45,8 @@ std::string kernel_table(const BenchReport& report, std::size_t index) {
                      rate_text(gbps), percent(gbps, report.device.peak_gbps)});
   }
   table.push_back({"", "floor", "", microseconds(heat.floor_us)});
-  return std::format("\n{}, {}{}{}\n{}", to_string(heat.size), name_of(kTimings, heat.timing),
-                     heat.cache_warm ? ", cache-warm" : "",
+  return std::format("\n{}, {}{}{}\n{}", label_of(heat.image, heat.size),
+                     name_of(kTimings, heat.timing), heat.cache_warm ? ", cache-warm" : "",
                      heat.throttled ? ", CLOCKS THROTTLED" : "",
                      format_table(table, "><<>>>>>>><"));
 }
@@ -57,9 +57,10 @@ std::string frame_table(const BenchReport& report) {
                                "kernel on images/dense"}};
   for (const BenchRow& row : report.rows) {
     if (!row.frame || !row.time) continue;
+    const Heat& heat = report.heats[row.heat];
     const FrameParts& parts = *row.frame;
     table.push_back(
-        {to_string(report.heats[row.heat].size), row.kernel, parts.transport,
+        {label_of(heat.image, heat.size), row.kernel, parts.transport,
          row.passed() ? "PASS" : "FAIL", microseconds(row.time->median),
          std::format("±{:.2f}%", 100 * row.time->noise()), rate_text(1e6 / row.time->median),
          microseconds(parts.source), microseconds(parts.kernel), microseconds(parts.verify),

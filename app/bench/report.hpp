@@ -14,6 +14,7 @@ struct Heat {
   Timing timing = Timing::cold;
   bool cache_warm = false;
   bool throttled = false;
+  std::string image;  ///< The file that was loaded; empty for a pattern.
 
   struct Ceiling {
     std::string name;
@@ -23,6 +24,10 @@ struct Heat {
   std::vector<Ceiling> ceilings;
   double floor_us = 0;  ///< Reading alone plus writing alone.
 };
+
+inline std::string label_of(const std::string& image, Size size) {
+  return image.empty() ? to_string(size) : std::format("{} ({})", image, to_string(size));
+}
 
 /// Where the time of a whole frame goes, in microseconds.
 struct FrameParts {

@@ -27,7 +27,8 @@ class Converter {
       return convert(*backend_, find_builtin(*backend_, name_), rgb, criteria_.weights);
     Converted converted = convert(*backend_, *user_kernel_, rgb, criteria_);
     if (!converted.audit.passed()) {
-      warn(std::format("{} at {}: {}", name_, to_string(rgb.size()), to_string(converted.audit)));
+      warn(std::format("{} at {}: {}. The result is saved all the same", name_,
+                       to_string(rgb.size()), to_string(converted.audit)));
       all_right_ = false;
     }
     return std::move(converted.gray);

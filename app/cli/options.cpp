@@ -46,7 +46,9 @@ class Parser {
       print(std::format("{}\n", version.what()));
       return std::nullopt;
     } catch (const CLI::ParseError& error) {
-      throw InputError("{} (see --help)", error.what());
+      std::string_view cause = error.what();
+      if (cause.starts_with(app_.get_name() + ": ")) cause.remove_prefix(cause.find(' ') + 1);
+      throw InputError("{} (see --help)", cause);
     }
     choose_mode();
     reconcile(options_);

@@ -65,7 +65,7 @@ void time_frames(const Options& options, Devices& devices, const ui::SessionOpti
   }
   row.frame = parts;
   report.heats.push_back({runner.source().size, Timing::sustained, runner.is_cache_warm(),
-                          devices.backend->is_throttled()});
+                          devices.backend->is_throttled(), runner.source().file});
   report.rows.push_back(row);
 }
 

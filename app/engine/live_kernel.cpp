@@ -34,7 +34,12 @@ bool LiveKernel::poll() {
   if (!build_.ready()) return false;
   std::unique_ptr<Build> build = build_.take();
   throw_if_interrupted();
-  if (build->kernel) watch_.watch(build->kernel->sources());
+  if (build->kernel) {
+    std::vector<std::filesystem::path> files = build->kernel->sources();
+    // A header that was missing may be about to appear in the folder.
+    if (!build->error.empty()) files.push_back(absolute(file_).parent_path());
+    watch_.watch(files);
+  }
   status_.building = false;
   status_.build_error = build->error;
   if (!build->error.empty()) return false;

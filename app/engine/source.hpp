@@ -10,9 +10,10 @@ struct Source {
   Size size;
   PatternSpec pattern;
   std::shared_ptr<const RgbImage> image;
+  std::string file;  ///< Where the image came from, for reports.
 
-  static Source of(std::shared_ptr<const RgbImage> loaded) {
-    return {loaded->size(), {}, std::move(loaded)};
+  static Source of(std::shared_ptr<const RgbImage> loaded, std::string file = {}) {
+    return {loaded->size(), {}, std::move(loaded), std::move(file)};
   }
 
   bool is_animated() const { return !image && pattern.pattern == Pattern::scene; }

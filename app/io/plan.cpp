@@ -65,12 +65,17 @@ std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
   if (inputs.size() > 1 || is_folder(inputs[0]) || is_folder(output) || !output.has_filename()) {
     if (id_of(output) && !is_folder(output))
       refuse(output, "this is a file, and a folder is needed");
+    if (!is_folder(output) && has_gray_format(output))
+      refuse(output, "several images need a folder: if this is to be one, end its name with /");
     for (const fs::path& input : expand_folders(inputs)) {
       plan.push_back({input, output / input.stem().concat(extension)});
     }
   } else {
     if (format && extension_of("any" + extension) != extension_of(output)) {
-      refuse(output, std::format("the name does not end in {}, the format asked for", extension));
+      refuse(output,
+             std::format(
+                 "the name does not end in {}, the format asked for (end a folder's name with /)",
+                 extension));
     }
     if (output.has_parent_path() && !is_folder(output.parent_path())) {
       refuse(output, "its folder does not exist");

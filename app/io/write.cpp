@@ -62,6 +62,10 @@ void write_file(const fs::path& path, const std::function<void(OutputFile&)>& fi
 
 }  // namespace
 
+bool has_gray_format(const fs::path& file) {
+  return std::ranges::count(kGrayFormats, extension_of(file), &GrayFormat::extension) > 0;
+}
+
 void require_gray_format(const fs::path& file) {
   gray_format(file);
 }

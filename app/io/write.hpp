@@ -12,7 +12,8 @@ namespace lumascope {
 // Every writer here fills a temporary file and renames it, so a failure or an interrupt leaves
 // what was there before. They throw InputError, with one line that names the file and cause.
 
-/// Throws unless the extension of `file` is one that write_gray() knows.
+/// Whether the extension of `file` is one that write_gray() knows.
+bool has_gray_format(const std::filesystem::path& file);
 void require_gray_format(const std::filesystem::path& file);
 
 /// Throws if `output` is one of `inputs`, by any name or link.

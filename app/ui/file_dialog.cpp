@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "io/write.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -58,6 +59,16 @@ fs::path resolve(const Browser& browser, const std::string& typed) {
                                                     : browser.folder / typed;
 }
 
+/// Why `file` will not do; empty if it will.
+std::string_view obstacle_to(const Session& session, const fs::path& file) {
+  std::error_code ignored;
+  if (session.dialog == Dialog::open) return exists(file, ignored) ? "" : "There is no such file.";
+  const auto is_file = [&](const fs::path& input) { return equivalent(file, input, ignored); };
+  if (std::ranges::any_of(session.gallery.files(), is_file)) return "That file is an input.";
+  const bool has_format = session.dialog != Dialog::save_result || has_gray_format(file);
+  return has_format ? "" : "The name needs one of the endings above.";
+}
+
 }  // namespace
 
 bool draw_file_dialog(Session& session) {
@@ -96,10 +107,11 @@ bool draw_file_dialog(Session& session) {
     browser.wants_focus = true;
     return false;
   }
+  const std::string_view obstacle = is_folder ? "" : obstacle_to(session, path);
   // Replacing a file takes a click on the button that says so; Enter is not enough.
-  const bool replaces = !opens && !is_folder && exists(path, ignored);
-  accepted &= !replaces;
-  ImGui::BeginDisabled(!opens && is_folder);
+  const bool replaces = !opens && !is_folder && obstacle.empty() && exists(path, ignored);
+  if (replaces || !obstacle.empty()) browser.wants_focus = std::exchange(accepted, false);
+  ImGui::BeginDisabled((!opens && is_folder) || !obstacle.empty());
   accepted |= ImGui::Button(opens      ? (is_folder ? "Open folder" : "Open")
                             : replaces ? "Replace"
                                        : "Save",
@@ -107,7 +119,8 @@ bool draw_file_dialog(Session& session) {
   ImGui::EndDisabled();
   ImGui::SameLine();
   if (ImGui::Button("Cancel", {scaled(110), 0})) return true;
-  if (replaces) text_at_right("That file exists.", kCaution);
+  if (replaces) text_at_right("That file exists: click Replace.", kCaution);
+  if (!obstacle.empty()) text_at_right(obstacle, kCaution);
   if (!accepted) return false;
 
   if (opens) session.open({path});

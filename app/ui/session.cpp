@@ -55,7 +55,7 @@ void Session::show(Source source, std::string name, gfx::Tone suitable) {
 }
 
 void Session::show(Gallery::Arrival arrival) {
-  show(Source::of(std::make_shared<RgbImage>(std::move(arrival.image.pixels))),
+  show(Source::of(std::make_shared<RgbImage>(std::move(arrival.image.pixels)), arrival.file),
        arrival.file.filename(), arrival.image.scene_linear ? gfx::Tone::srgb : gfx::Tone::plain);
   for (const std::string& note : arrival.image.notes) notices.inform(source_name + ": " + note);
 }

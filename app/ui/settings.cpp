@@ -33,6 +33,9 @@ Settings load_settings(const std::filesystem::path& file) {
     s.offset = std::clamp(json.value("offset", s.offset), -FLT_MAX, FLT_MAX);
     s.channel = named("channel", kChannels, s.channel);
     return s;
+  } catch (const nlohmann::json::parse_error& error) {
+    throw InputError("{} is damaged and was ignored: a syntax error at byte {}", file.string(),
+                     error.byte);
   } catch (const std::exception& error) {
     throw InputError("{} is damaged and was ignored: {}", file.string(), error.what());
   }

@@ -48,6 +48,17 @@ class Bench(ProgramTest):
         (row,) = self.report(*BENCH, name, "--timing", "cold")["results"]
         self.assertEqual((row["width"], row["height"], row["verdict"]), (2, 1, "pass"))
 
+    def test_images_of_one_size_are_told_apart(self):
+        images = [self.write_ppm(name, (1, 2, 3)).name for name in ("a.ppm", "b.ppm")]
+        run = (*BENCH, *images, "--timing", "cold")
+        old = self.report(*run)
+        self.assertEqual([row["image"] for row in old["results"]], images)
+        for row, median in zip(old["results"], (7e6, 9e6), strict=True):
+            row["median_us"] = median
+        self.write("old.json", json.dumps(old))
+        text = self.run_program(*run, "--compare", "old.json").stdout
+        self.assertRegex(text, r"a\.ppm .* 7000000.*\n.*b\.ppm .* 9000000")
+
     def test_compare(self):
         run = (*BENCH, "--size", "512", "--timing", "cold")
         old = self.report(*run)

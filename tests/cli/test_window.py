@@ -190,6 +190,10 @@ class Window(ProgramTest):
             lambda: self.pixel(100, 455)[2] > self.pixel(100, 455)[0], "the compiler's message"
         )
         self.wait_for_title("PASS")
+        kernel.write_text('#include "new.h"\n' + good.replace("0.2989F", "kRed"))
+        time.sleep(2)
+        self.write("new.h", "constexpr float kRed = 0.1F;")
+        self.wait_for_title("FAIL")
         for fault in ("__builtin_trap();", "usleep(4000000);"):
             kernel.write_text(
                 "#include <unistd.h>\n"

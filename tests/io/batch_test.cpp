@@ -61,6 +61,7 @@ TEST_F(Batch, DecidesBetweenAFileAndAFolder) {
   EXPECT_EQ(outputs({a}, "in", ".npy"), Names{"in/a.v1.npy"});
   EXPECT_EQ(outputs({folder / "in"}, "out", "pfm"), Names{"out/a.v1.pfm"});
   EXPECT_EQ(outputs({a, "b.jpg"}, "out"), (Names{"out/a.v1.png", "out/b.png"}));
+  EXPECT_EQ(outputs({folder / "in"}, "out.png/"), Names{"out.png/a.v1.png"});
   EXPECT_FALSE(fs::exists(folder / "out"));
 }
 
@@ -71,6 +72,7 @@ TEST_F(Batch, RefusesABadPlan) {
   EXPECT_TRUE(fails_with([&] { outputs({a, b}, "."); }, "overwrite"));
   EXPECT_TRUE(fails_with([&] { outputs({a, b}, "new/.."); }, "overwrite"));
   EXPECT_TRUE(fails_with([&] { outputs({a, b}, "b.pgm"); }, "a folder is needed"));
+  EXPECT_TRUE(fails_with([&] { outputs({a, b}, "both.png"); }, "need a folder"));
   EXPECT_TRUE(fails_with([&] { outputs({a, b}, "out", "gif"); }, "format"));
   EXPECT_TRUE(fails_with([&] { outputs({a}, "c.png", "exr"); }, ".exr"));
   EXPECT_TRUE(fails_with([&] { outputs({a}, "no/c.png"); }, "folder does not exist"));

@@ -95,6 +95,7 @@ TEST(Regression, NeedsMoreThanNoise) {
   EXPECT_EQ(against(103, 0).regressed, 1);
   EXPECT_EQ(against(103, 2).regressed, 0);
   EXPECT_EQ(against(50, 0).regressed, 0);
+  EXPECT_TRUE(against(400, 500).table.ends_with("too noisy to tell\n"));
   EXPECT_EQ(against(200, 0, "sustained").compared, 0);
 }
 
