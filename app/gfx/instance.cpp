@@ -1,9 +1,10 @@
 #include "gfx/instance.hpp"
 
+#include <dlfcn.h>
+
 #include <atomic>
 #include <cstdlib>
-
-#include "core/shared_library.hpp"
+#include <filesystem>
 
 namespace lumascope::gfx {
 namespace {
@@ -30,6 +31,16 @@ constexpr VkDebugUtilsMessengerCreateInfoEXT kMessenger{
                    VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
     .pfnUserCallback = on_message};
 
+/// The toolchain has a lavapipe beside its loader, which does not look there. It is named through
+/// the environment, because GLFW asks the loader for surface extensions on its own.
+bool add_toolchain_lavapipe() {
+  Dl_info loader{};
+  if (dladdr(reinterpret_cast<void*>(vkCreateInstance), &loader) == 0) return false;
+  const auto manifest = std::filesystem::path(loader.dli_fname).parent_path() /
+                        "../share/vulkan/icd.d/lvp_icd.x86_64.json";
+  return exists(manifest) && setenv("VK_ADD_DRIVER_FILES", manifest.c_str(), 0) == 0;
+}
+
 }  // namespace
 
 int validation_message_count() {
@@ -37,42 +48,22 @@ int validation_message_count() {
 }
 
 Instance::Instance(std::span<const char* const> extensions) {
-  std::vector<const char*> wanted(extensions.begin(), extensions.end());
-  if (try_create(wanted, nullptr)) return;
-
-  // The toolchain has a lavapipe that the loader does not look for. Use it, unless the user has
-  // said which drivers to load.
-  const bool drivers_chosen =
-      std::getenv("VK_DRIVER_FILES") != nullptr || std::getenv("VK_ICD_FILENAMES") != nullptr;
-  const VkDirectDriverLoadingInfoLUNARG lavapipe{
-      .sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
-      .pfnGetInstanceProcAddr =
-          drivers_chosen ? nullptr
-                         : optional_function<std::remove_pointer_t<PFN_vkGetInstanceProcAddr>>(
-                               "libvulkan_lvp.so", "vk_icdGetInstanceProcAddr")};
-  const VkDirectDriverLoadingListLUNARG drivers{
-      .sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
-      .mode = VK_DIRECT_DRIVER_LOADING_MODE_EXCLUSIVE_LUNARG,
-      .driverCount = 1,
-      .pDrivers = &lavapipe};
-  wanted.push_back(VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME);
-  if (lavapipe.pfnGetInstanceProcAddr != nullptr && try_create(wanted, &drivers)) return;
+  const std::vector<const char*> wanted(extensions.begin(), extensions.end());
+  if (try_create(wanted) || (add_toolchain_lavapipe() && try_create(wanted))) return;
   throw DeviceError(
       "no Vulkan driver was found: install your GPU's, or Mesa's lavapipe (mesa-vulkan-drivers). "
       "--bench, --check and -o work without one");
 }
 
-bool Instance::try_create(std::vector<const char*> extensions, const void* extra_driver) {
+bool Instance::try_create(std::vector<const char*> extensions) {
   const char* const layer = "VK_LAYER_KHRONOS_validation";
-  VkDebugUtilsMessengerCreateInfoEXT at_teardown = kMessenger;
-  at_teardown.pNext = extra_driver;
   if (validates()) extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "Lumascope",
                                       .apiVersion = VK_API_VERSION_1_3};
   const VkInstanceCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-      .pNext = validates() ? &at_teardown : extra_driver,
+      .pNext = validates() ? &kMessenger : nullptr,
       .pApplicationInfo = &application,
       .enabledLayerCount = validates() ? 1U : 0U,
       .ppEnabledLayerNames = &layer,

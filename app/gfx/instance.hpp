@@ -17,7 +17,7 @@ class Instance {
   VkInstance handle() const { return instance_.get(); }
 
  private:
-  bool try_create(std::vector<const char*> extensions, const void* extra_driver);
+  bool try_create(std::vector<const char*> extensions);
 
   struct InstanceDeleter {
     void operator()(VkInstance instance) const { vkDestroyInstance(instance, nullptr); }

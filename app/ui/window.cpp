@@ -67,7 +67,7 @@ Display::~Display() {
 }
 
 std::vector<const char*> Display::extensions() {
-  // Not GLFW's list, which is empty when the only driver is the toolchain's own lavapipe.
+  // Not GLFW's list, which would be fixed before the toolchain's own lavapipe has been added.
   return {VK_KHR_SURFACE_EXTENSION_NAME, glfwGetPlatform() == GLFW_PLATFORM_WAYLAND
                                              ? "VK_KHR_wayland_surface"
                                              : "VK_KHR_xcb_surface"};

@@ -209,6 +209,13 @@ class Window(ProgramTest):
         kernel = ("--kernel", KERNELS / "flawed.cpp", "--kernel-flags=-DFLAW=flickers")
         self.run_program(*kernel, "--size", "8", "--frames", "40", code=1)
 
+    def test_it_opens_on_a_machine_without_a_vulkan_driver(self):
+        del self.env["VK_DRIVER_FILES"]
+        self.env["XDG_DATA_DIRS"] = str(self.folder)
+        self.open(*BARS)
+        self.wait_for_pixel(120, 200, YELLOW)
+        self.quit()
+
     def test_the_window_answers_during_a_comparison(self):
         self.open(*BARS)
         self.press("m")
