@@ -63,4 +63,7 @@ def plot(report: dict[str, Any]) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    print(*plot(json.loads(Path(sys.argv[1]).read_bytes())), sep="\n")
+    bench = json.loads(Path(sys.argv[1]).read_bytes())
+    if bench["backend"] != "cuda":
+        sys.exit("plot_bench.py: this plots a run on a GPU, against its peak")
+    print(*plot(bench), sep="\n")
