@@ -10,11 +10,12 @@ add_executable(lumascope_tests
   screenshots/canvas_test.cpp screenshots/golden.cpp screenshots/overlay_test.cpp
   screenshots/ui_test.cpp
   soak/soak_test.cpp
-  support/devices.cpp support/main.cpp support/stage.cpp
+  support/devices.cpp support/main.cpp support/stage.cpp support/vulkan_memory.cpp
   unit/camera_test.cpp unit/diagnosis_test.cpp unit/judge_test.cpp unit/parsing_test.cpp
   unit/route_test.cpp unit/statistics_test.cpp)
 target_include_directories(lumascope_tests PRIVATE .)
 target_link_libraries(lumascope_tests PRIVATE lumascope_ui GTest::gtest)
+target_link_options(lumascope_tests PRIVATE LINKER:--wrap=vkAllocateMemory,--wrap=vkFreeMemory)
 
 # The toolchain's loader does not find the toolchain's own layers and lavapipe.
 find_path(VULKAN_LAYERS VkLayer_khronos_validation.json REQUIRED

@@ -13,6 +13,8 @@ constexpr std::uint32_t kShader[] = {
 };
 /// Tiles are dispatched in rows, since a dimension may be limited to 65,535 workgroups.
 constexpr std::uint32_t kTilesPerRow = 64;
+/// Room for the panels, a full plot and a message, so that ordinary use never reallocates.
+constexpr std::size_t kLeastTriangleBytes = 1UL << 20U;
 
 struct PushConstants {
   std::uint32_t first_word;
@@ -83,8 +85,8 @@ void Overlay::upload_triangles(std::uint32_t slot, const Image& frame) {
   std::unique_ptr<HostBuffer>& buffer = triangles_[slot];
   if (!buffer || buffer->bytes().size() < bins_.bytes()) {
     // Each triangle is read by many tiles, which is slow across the bus.
-    buffer =
-        std::make_unique<HostBuffer>(gpu_, 2 * bins_.bytes(), VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    buffer = std::make_unique<HostBuffer>(gpu_, std::max(kLeastTriangleBytes, 2 * bins_.bytes()),
+                                          VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
   }
   bins_.copy_to(buffer->bytes());
   for (const TriangleBins::Layer& layer : bins_.layers()) {

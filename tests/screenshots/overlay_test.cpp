@@ -4,6 +4,7 @@
 
 #include "screenshots/golden.hpp"
 #include "support/stage.hpp"
+#include "support/vulkan_memory.hpp"
 
 namespace lumascope::test {
 namespace {
@@ -67,6 +68,25 @@ TEST_P(Overlay, DrawsTextWhileTheFontAtlasGrows) {
   EXPECT_GT(ImGui::GetPlatformIO().Textures.Size, 1);
   EXPECT_EQ(count_differing(draw(renderer, paint), growing), 0);
   EXPECT_GT(count_differing(draw(renderer, [](ImDrawList&) {}), growing), 1000);
+}
+
+TEST_P(Overlay, DrawsMoreTrianglesThanItHadRoomFor) {
+  const Devices devices(route(), false);
+  gfx::Renderer renderer(devices.gpu, target);
+  for (std::uint32_t slot = 0; slot < gfx::kFramesInFlight; ++slot)
+    draw(renderer, [](ImDrawList&) {});
+  const std::int64_t at_first = vulkan_bytes_held();
+  const gfx::Screenshot frame = draw(renderer, [](ImDrawList& list) {
+    for (int y = 0; y < kFrame.height; ++y) {
+      for (int x = 0; x < kFrame.width; ++x)
+        list.AddRectFilled(ImVec2(x, y), ImVec2(x + 1, y + 1), IM_COL32(x ^ y, 0, 0, 255));
+    }
+  });
+  EXPECT_GT(vulkan_bytes_held(), at_first);
+  for (int y = 0; y < kFrame.height; ++y) {
+    for (int x = 0; x < kFrame.width; ++x)
+      ASSERT_EQ(*frame.view().at({x, y}), x ^ y) << x << ", " << y;
+  }
 }
 
 LUMASCOPE_ON_EACH_BACKEND(Overlay);

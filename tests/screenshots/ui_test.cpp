@@ -7,6 +7,7 @@
 #include "screenshots/golden.hpp"
 #include "screenshots/test_card.hpp"
 #include "support/stage.hpp"
+#include "support/vulkan_memory.hpp"
 #include "ui/commands.hpp"
 
 namespace lumascope::test {
@@ -114,6 +115,17 @@ TEST_F(Ui, PausedKernelsRunOnlyForAStepOrAChange) {
   stage->run(1);
   EXPECT_TRUE(passes(session));
   EXPECT_EQ(*session.runner.read_result().view().at({24, 0}), 0.5F);
+}
+
+TEST_F(Ui, ItsMemoryDoesNotDependOnWhatItHasShown) {
+  ui::Session& session = open({}, {480, 320});
+  const std::int64_t at_first = vulkan_bytes_held();
+  ASSERT_GT(at_first, 480 * 320 * 4);
+  press(ImGuiKey_5);
+  session.notices.complain(std::string(300, 'x'));
+  shot();
+  press(ImGuiKey_1);
+  EXPECT_EQ(vulkan_bytes_held(), at_first);
 }
 
 TEST_F(Ui, NoTwoCommandsShareAKey) {

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "support/stage.hpp"
+#include "support/vulkan_memory.hpp"
 
 namespace lumascope::test {
 namespace {
@@ -15,7 +16,8 @@ namespace {
 struct Usage {
   std::int64_t descriptors;
   std::int64_t host_bytes;
-  std::int64_t device_bytes;
+  std::int64_t vulkan_bytes;
+  std::int64_t device_bytes;  ///< The whole GPU's, so also the driver's and other programs'.
 };
 
 class Soak : public OnEachBackend {
@@ -57,7 +59,7 @@ class Soak : public OnEachBackend {
     std::int64_t pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
     return {std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}),
-            pages * getpagesize(),
+            pages * getpagesize(), vulkan_bytes_held(),
             on_gpu()
                 ? static_cast<std::int64_t>(backend->device().memory_bytes - backend->free_bytes())
                 : 0};
@@ -89,6 +91,7 @@ TEST_P(Soak, GivesNoWrongVerdictAndDoesNotGrow) {
       static_cast<double>(after.host_bytes - before.host_bytes) / 1e6,
       static_cast<double>(after.device_bytes - before.device_bytes) / 1e6);
   EXPECT_EQ(after.descriptors, before.descriptors);
+  EXPECT_EQ(after.vulkan_bytes, before.vulkan_bytes);
   EXPECT_LE(after.device_bytes, before.device_bytes);
 #if !defined(__SANITIZE_ADDRESS__) && \
     !defined(__SANITIZE_THREAD__)  // They hold on to freed memory.
