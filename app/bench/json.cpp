@@ -155,7 +155,6 @@ std::string to_json(const DeviceInfo& device, const Criteria& criteria,
                     {"height", tried.size.height},
                     {"pattern", name_of(kPatterns, tried.pattern)},
                     {"verdict", verdict_word(tried.passed())},
-
                     {"unrepeatable", tried.unrepeatable}};
       add_audit(entry, tried.audit, tried.fault);
       json["cases"].push_back(entry);

@@ -70,13 +70,17 @@ void require_gray_format(const fs::path& file) {
   gray_format(file);
 }
 
+const fs::path* input_overwritten_by(const fs::path& output, const std::vector<fs::path>& inputs) {
+  std::error_code missing;
+  if (!fs::exists(output, missing)) return nullptr;
+  const auto found = std::ranges::find_if(
+      inputs, [&](const fs::path& input) { return fs::equivalent(output, input, missing); });
+  return found == inputs.end() ? nullptr : &*found;
+}
+
 void require_not_an_input(const fs::path& output, const std::vector<fs::path>& inputs) {
-  for (const fs::path& input : inputs) {
-    std::error_code missing;
-    if (fs::equivalent(output, input, missing)) {
-      throw InputError("{}",
-                       about_file(output, "this would overwrite the input " + input.string()));
-    }
+  if (const fs::path* input = input_overwritten_by(output, inputs)) {
+    throw InputError("{}", about_file(output, "this would overwrite the input " + input->string()));
   }
 }
 

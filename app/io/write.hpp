@@ -16,7 +16,9 @@ namespace lumascope {
 bool has_gray_format(const std::filesystem::path& file);
 void require_gray_format(const std::filesystem::path& file);
 
-/// Throws if `output` is one of `inputs`, by any name or link.
+/// The one of `inputs` that `output` is, by any name or link; null if it is none.
+const std::filesystem::path* input_overwritten_by(const std::filesystem::path& output,
+                                                  const std::vector<std::filesystem::path>& inputs);
 void require_not_an_input(const std::filesystem::path& output,
                           const std::vector<std::filesystem::path>& inputs);
 

@@ -63,8 +63,8 @@ fs::path resolve(const Browser& browser, const std::string& typed) {
 std::string_view obstacle_to(const Session& session, const fs::path& file) {
   std::error_code ignored;
   if (session.dialog == Dialog::open) return exists(file, ignored) ? "" : "There is no such file.";
-  const auto is_file = [&](const fs::path& input) { return equivalent(file, input, ignored); };
-  if (std::ranges::any_of(session.gallery.files(), is_file)) return "That file is an input.";
+  if (input_overwritten_by(file, session.gallery.files()) != nullptr)
+    return "That file is an input.";
   const bool has_format = session.dialog != Dialog::save_result || has_gray_format(file);
   return has_format ? "" : "The name needs one of the endings above.";
 }

@@ -96,8 +96,7 @@ TEST_P(Soak, GivesNoWrongVerdictAndDoesNotGrow) {
 #if !defined(__SANITIZE_ADDRESS__) && \
     !defined(__SANITIZE_THREAD__)  // They hold on to freed memory.
   // The allocator's free lists move resident size by a few megabytes either way. Lavapipe 26 also
-  // keeps 0.2 MB of code for each new image size: 12 MB in the short run, and too much in a long
-  // one.
+  // keeps 0.2 MB of code for each new image size: 12 MB in the short run, too much in a long one.
   EXPECT_LT(after.host_bytes - before.host_bytes, 16'000'000);
 #endif
 }
