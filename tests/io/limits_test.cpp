@@ -110,6 +110,17 @@ TEST_F(Memory, AHeaderThatLiesCostsLittle) {
   }
 }
 
+TEST_F(Memory, AShortAsciiRasterCostsLittle) {
+  for (const auto& [header, sample] :
+       {std::pair{"P1 3000 2000\n", "1 "}, {"P2 3000 2000 255\n", "123 "}}) {
+    std::string text = header;
+    for (std::int64_t i = 1; i < kLarge.pixels(); ++i) text += sample;
+    const fs::path file = put(text);
+    const auto refuse = [&] { EXPECT_TRUE(fails_with([&] { read_image(file); }, "truncated")); };
+    EXPECT_LT(peak_of(refuse), 20'000'000) << header;
+  }
+}
+
 TEST_F(Memory, WideSamplesAreStreamed) {
   for (const fs::path& file :
        {put(npy("<f8", "2000, 3000, 3", large(24)), "npy"),

@@ -54,6 +54,21 @@ class Words {
     file_.require(bytes);
   }
 
+  /// Throws unless `count` ASCII samples can follow. Counting is far quicker than parsing, so a
+  /// short file is refused early. A comment's words count too, which can only put that off.
+  void require_samples(std::int64_t count, bool are_single_digits) {
+    const std::int64_t start = file_.position();
+    for (char last = ' '; count > 0;) {
+      if (file_.remaining() <= 0) throw_truncated();
+      const std::string text = last + file_.read(std::min<std::int64_t>(file_.remaining(), 65536));
+      // No branches, since the lengths of numbers cannot be predicted.
+      for (std::size_t i = 1; i < text.size(); ++i)
+        count -= int{!is_space(text[i])} & (int{are_single_digits} | int{is_space(text[i - 1])});
+      last = text.back();
+    }
+    file_.seek(start);
+  }
+
  private:
   static bool is_space(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
@@ -115,6 +130,7 @@ LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
   if (pnm.ascii()) {
     const int least_bytes_a_sample = pnm.bitmap() ? 1 : 2;
     file.require(pnm.size.pixels() * pnm.samples() * least_bytes_a_sample - 1);
+    words.require_samples(pnm.size.pixels() * pnm.samples(), pnm.bitmap());
   } else {
     words.end_header(pnm.binary_row_bytes() * pnm.size.height);
   }
