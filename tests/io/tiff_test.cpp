@@ -1,6 +1,7 @@
 #include <tiffio.h>
 
 #include <algorithm>
+#include <array>
 
 #include "io/owner.hpp"
 #include "support.hpp"
@@ -21,6 +22,7 @@ struct Layout {
   bool planar = false;
   bool tiled = false;
   const char* mode = "w";
+  std::array<std::uint16_t, 12> palette{1, 2, 3, 4, 10, 20, 30, 40, 1000, 2000, 3000, 4000};
 };
 
 constexpr int kBlock = 16;
@@ -43,8 +45,8 @@ void set_tags(TIFF* tiff, const Layout& layout) {
     TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   }
   if (layout.photometric == PHOTOMETRIC_PALETTE) {
-    std::uint16_t palette[3][4] = {{1, 2, 3, 4}, {10, 20, 30, 40}, {1000, 2000, 3000, 4000}};
-    TIFFSetField(tiff, TIFFTAG_COLORMAP, palette[0], palette[1], palette[2]);
+    const std::uint16_t* reds = layout.palette.data();
+    TIFFSetField(tiff, TIFFTAG_COLORMAP, reds, reds + 4, reds + 8);
   }
 }
 
@@ -122,6 +124,17 @@ TEST_F(Tiff, ReadsPackedMinIsWhiteAndPaletteSamples) {
             as_rgb(scaled({15, 1}, 15)));
   EXPECT_EQ(samples_of(read(tiff({{2, 1}, 1, 2, PHOTOMETRIC_PALETTE}, bytes({0b11010000})))),
             scaled({4, 40, 4000, 2, 20, 2000}, 65535));
+}
+
+TEST_F(Tiff, ReadsAnEightBitPaletteHoweverItWasWidened) {
+  for (const int factor : {1, 256, 257}) {
+    Layout layout{{2, 1}, 1, 2, PHOTOMETRIC_PALETTE};
+    layout.palette = {0, 7, 0, 255, 0, 80, 0, 255, 0, 129, 0, 255};
+    for (std::uint16_t& entry : layout.palette) entry *= factor;
+    const LoadedImage image = read(tiff(layout, bytes({0b11010000})));
+    EXPECT_EQ(samples_of(image), scaled({255, 255, 255, 7, 80, 129})) << factor;
+    EXPECT_EQ(static_cast<bool>(has_note(image, "8-bit")), factor != 257) << factor;
+  }
 }
 
 TEST_F(Tiff, FollowsEveryOrientationInGrayAndCmyk) {

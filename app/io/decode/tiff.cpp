@@ -29,15 +29,16 @@ class SamplePainter {
     if ((inverted_ || palette_[0]) && type_ != SampleType::u16) {
       throw InputError("min-is-white and palette TIFF must have integers of up to 16 bits");
     }
+    if (type_ == SampleType::u16) maximum_ = palette_[0] ? palette_maximum() : (1 << bits_) - 1;
   }
 
   int planes() const { return planes_; }
+  bool has_eight_bit_palette() const { return palette_[0] && maximum_ < 0xffff; }
 
   void paint(Canvas& canvas, Point start, int count, const std::uint8_t* row, int plane) {
-    PixelFormat format{type_, palette_[0] ? 3 : colours_};
+    const PixelFormat format{type_, palette_[0] ? 3 : colours_, static_cast<float>(maximum_)};
     bytes_.resize(count * format.bytes());
     if (type_ == SampleType::u16) {
-      if (!palette_[0]) format.maximum = static_cast<float>((1 << bits_) - 1);
       unpack(row, count);
     } else {
       const std::int64_t kept = format.bytes();
@@ -65,6 +66,16 @@ class SamplePainter {
     throw InputError("TIFF with {} bits a sample is not supported", bits_);
   }
 
+  /// A palette should span 16 bits, but Pillow fills only the high bytes and old writers the low.
+  int palette_maximum() const {
+    int used_bits = 0;
+    for (const std::uint16_t* channel : palette_) {
+      for (int i = 0; i < 1 << bits_; ++i) used_bits |= channel[i];
+    }
+    if (used_bits <= 0xff) return 0xff;
+    return (used_bits & 0xff) == 0 ? 0xff00 : 0xffff;
+  }
+
   std::uint16_t sample(const std::uint8_t* row, std::int64_t index) const {
     if (bits_ == 8) return row[index];
     std::uint16_t value = 0;
@@ -90,7 +101,7 @@ class SamplePainter {
         if (palette_[0]) {
           for (const std::uint16_t* channel : palette_) put(channel[value]);
         } else {
-          put(inverted_ ? (1 << bits_) - 1 - value : value);
+          put(inverted_ ? maximum_ - value : value);
         }
       }
     }
@@ -98,8 +109,9 @@ class SamplePainter {
 
   int bits_;
   int planes_;
-  int stride_;   ///< Samples from one pixel to the next.
-  int colours_;  ///< How many of those are kept.
+  int stride_;       ///< Samples from one pixel to the next.
+  int colours_;      ///< How many of those are kept.
+  int maximum_ = 0;  ///< Of samples that are widened to u16.
   bool inverted_;
   SampleType type_;
   std::uint16_t* palette_[3] = {};
@@ -187,6 +199,9 @@ LoadedImage decode_tiff(InputFile& file, const ReadOptions& options) {
   if (photometric <= PHOTOMETRIC_PALETTE) {
     SamplePainter painter(tiff, photometric);
     (TIFFIsTiled(tiff.get()) ? read_tiles : read_strips)(tiff, painter, canvas, options);
+    if (painter.has_eight_bit_palette()) {
+      image.notes.emplace_back("The palette uses one byte of each entry, and was read as 8-bit.");
+    }
     if (photometric != PHOTOMETRIC_RGB && samples > 2) {
       image.notes.push_back(std::format("The TIFF has {} bands; the first was read.", samples));
     }
