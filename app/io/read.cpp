@@ -20,6 +20,7 @@ Decoder decoder_for(InputFile& file) {
   const auto has = [&](std::size_t offset, auto... options) {
     return offset < start.size() && (start.substr(offset).starts_with(options) || ...);
   };
+  const auto word_ends_at = [&](std::size_t end) { return has(end, ' ', '\t', '\r', '\n', '#'); };
   if (has(0, "\x89PNG\r\n\x1a\n")) return decode_png;
   if (has(0, "\xff\xd8\xff")) return decode_jpeg;
   if (has(0, "v/1\x01")) return decode_exr;
@@ -29,9 +30,17 @@ Decoder decoder_for(InputFile& file) {
   if (has(0, "GIF87a", "GIF89a")) return decode_gif;
   if (has(0, "#?RADIANCE", "#?RGBE")) return decode_hdr;
   if (has(0, "BM") && has(15, "\0\0\0"sv)) return decode_bmp;
-  if (has(2, ' ', '\t', '\r', '\n', '#')) {
+  if (word_ends_at(2)) {
     if (has(0, "P1", "P2", "P3", "P4", "P5", "P6")) return decode_pnm;
     if (has(0, "PF", "Pf")) return decode_pfm;
+  }
+  if (has(0, "\xef\xbb\xbf")) {
+    if (has(3, "P1", "P2", "P3") && word_ends_at(5)) return decode_pnm;
+    if (has(3, "P4", "P5", "P6", "PF", "Pf", "#?"))
+      throw InputError("the file was saved as UTF-8 text, which alters binary pixels");
+  }
+  if (has(0, "\xff\xfe", "\xfe\xff")) {
+    throw InputError("the file is UTF-16 text, as PowerShell's > makes: save it as plain bytes");
   }
   return looks_like_tga(start) ? decode_tga : nullptr;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <format>
 #include <fstream>
+#include <regex>
 
 #include "core/interrupt.hpp"
 #include "support.hpp"
@@ -43,6 +44,28 @@ TEST_F(Reading, SaysInOneLineWhyAPathIsNoImage) {
   EXPECT_TRUE(fails_with([&] { read_image(folder / "a\nb"); }, "a?b: cannot open: No such file"));
   ASSERT_EQ(mkfifo((folder / "fifo").c_str(), 0600), 0);
   EXPECT_TRUE(fails_with([&] { read_image(folder / "fifo"); }, "pipe"));
+}
+
+TEST_F(Reading, NamesAFileThatWasEncodedAsText) {
+  EXPECT_TRUE(refused(bytes({0xff, 0xfe, 'P', 0, '3', 0, '\r', 0, '\n', 0}), "UTF-16"));
+  EXPECT_TRUE(refused(bytes({0xfe, 0xff, 0, 'P', 0, '3', 0, '\n'}), "UTF-16"));
+  EXPECT_TRUE(refused("\xef\xbb\xbfP5 1 1 255\n\xc3\xbf", "UTF-8"));
+}
+
+TEST_F(Reading, RefusesPixelsWrittenInTextMode) {
+  const auto with_windows_lines = [](const std::string& text) {
+    return std::regex_replace(text, std::regex("\n"), "\r\n");
+  };
+  const std::string pixels = bytes({128, '\n', 64, 63, 128, 32, 16, 63});
+  for (const std::string header :
+       {"P4\n64 1\n", "P5\n8 1\n255\n", "Pf\n2 1\n-1\n", "#?RGBE\n\n-Y 1 +X 2\n"}) {
+    SCOPED_TRACE(header);
+    EXPECT_TRUE(refused(with_windows_lines(header + pixels), "text mode"));
+    EXPECT_TRUE(refused(with_windows_lines(header + pixels + "\n"), "text mode"));
+    const Floats clean = samples_of(read(header + pixels));
+    EXPECT_EQ(samples_of(read(with_windows_lines(header) + pixels)), clean);
+    EXPECT_EQ(samples_of(read(with_windows_lines(header) + pixels + "\r\n")), clean);
+  }
 }
 
 TEST_F(Reading, RefusesEveryTruncation) {

@@ -36,6 +36,12 @@ TEST_F(Pnm, TellsAWindowsLineEndFromASample) {
   EXPECT_EQ(samples_of(read("P5\r2 1\r255\r\n\7")), expected);
 }
 
+TEST_F(Pnm, SkipsAByteOrderMark) {
+  EXPECT_EQ(samples_of(read("\xef\xbb\xbfP3\r\n1 1\r\n9\r\n1 2 3\r\n")), scaled({1, 2, 3}, 9));
+  EXPECT_EQ(samples_of(read("\xef\xbb\xbfP1 2 1 01")), as_rgb({1, 0}));
+  EXPECT_TRUE(refused("\xef\xbb\xbfP25 1 1 255 7", "not an image"));
+}
+
 TEST_F(Pnm, RefusesBadNumbers) {
   EXPECT_TRUE(refused("P2 1 1 9 10", "above the maximum"));
   EXPECT_TRUE(refused("P1 1 1 2", "above the maximum"));

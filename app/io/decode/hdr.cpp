@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "io/bytes.hpp"
 #include "io/decode/decoders.hpp"
+#include "io/decode/raster.hpp"
 #include "io/decode/stb.hpp"
 
 namespace lumascope {
@@ -63,6 +64,8 @@ void read_scanline(InputFile& file, int width, std::string& bytes) {
 }  // namespace
 
 LoadedImage decode_hdr(InputFile& file, const ReadOptions& options) {
+  const std::string signature = file.peek(12);
+  const bool has_windows_lines = signature.find('\r') < signature.find('\n');
   const auto [size, orientation] = read_header(file);
   const auto [width, height] = size;
   const std::int64_t start = file.position();
@@ -72,6 +75,7 @@ LoadedImage decode_hdr(InputFile& file, const ReadOptions& options) {
     bytes.clear();
     read_scanline(file, width, bytes);
   }
+  if (has_windows_lines) require_written_as_binary(file, 0);
 
   // stb gets a scanline at a time: its copy of a whole float image would double the memory.
   const std::string header = std::format("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X {}\n", width);

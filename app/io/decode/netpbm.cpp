@@ -50,7 +50,10 @@ class Words {
   /// Moves to binary rows of `bytes` in all. After a CR, an LF could be the end of a Windows line
   /// or the first sample: the length of the file tells which.
   void end_header(std::int64_t bytes) {
-    if (end_ == '\r' && file_.remaining() > bytes && file_.peek(1) == "\n") file_.skip(1);
+    if (end_ == '\r' && file_.remaining() > bytes && file_.peek(1) == "\n") {
+      file_.skip(1);
+      require_written_as_binary(file_, bytes);
+    }
     file_.require(bytes);
   }
 
@@ -122,6 +125,7 @@ void read_row(InputFile& file, Words& words, const Pnm& pnm, std::vector<std::ui
 
 LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
   Words words(file);
+  // A byte-order mark may come before the signature.
   Pnm pnm{.kind = words.word().back(), .size = words.size()};
   if (!pnm.bitmap()) pnm.maximum = words.number<int>("the maximum value");
   if (pnm.maximum < 1 || pnm.maximum > 65535) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "io/decode/decoders.hpp"
 
 namespace lumascope {
@@ -23,6 +24,18 @@ void read_raster(InputFile& file, Canvas& canvas, PixelFormat format, bool plana
                    planes == 1 ? Plane::all : static_cast<Plane>(plane));
     }
   }
+}
+
+void require_written_as_binary(InputFile& file, std::int64_t bytes) {
+  const std::int64_t start = file.position();
+  file.skip(bytes);
+  const std::string surplus = file.peek(3);
+  if (!surplus.empty() && surplus != "\r\n") {
+    throw InputError(
+        "the file has Windows line ends and surplus bytes, so text mode has altered its pixels: "
+        "write it in binary mode");
+  }
+  file.seek(start);
 }
 
 }  // namespace lumascope
