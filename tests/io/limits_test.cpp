@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <format>
 #include <fstream>
-#include <regex>
 
 #include "core/interrupt.hpp"
 #include "support.hpp"
@@ -54,7 +53,12 @@ TEST_F(Reading, NamesAFileThatWasEncodedAsText) {
 
 TEST_F(Reading, RefusesPixelsWrittenInTextMode) {
   const auto with_windows_lines = [](const std::string& text) {
-    return std::regex_replace(text, std::regex("\n"), "\r\n");
+    std::string written;
+    for (const char c : text) {
+      if (c == '\n') written += '\r';
+      written += c;
+    }
+    return written;
   };
   const std::string pixels = bytes({128, '\n', 64, 63, 128, 32, 16, 63});
   for (const std::string header :
