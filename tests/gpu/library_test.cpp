@@ -23,14 +23,10 @@ class Library : public OnEachBackend {
  protected:
   cudaStream_t stream() const { return dynamic_cast<CudaBackend&>(*backend).stream(); }
   Workspace make(const Layout& layout) const {
-    Workspace images{backend->allocate(layout.bytes(), Placement::device), layout};
-    backend->generate({Pattern::noise}, images.rgb());
-    arm(*backend, images);
-    return images;
+    return {backend->allocate(layout.bytes(), Placement::device), layout};
   }
-  Audit audit(const Workspace& images) const {
-    backend->inspect({images.rgb(), images.gray()});
-    return {backend->inspection().verdict, {count_overrun(*backend, images)}};
+  Audit audit(const Workspace& images, const std::function<void()>& run) const {
+    return audit_run(*backend, images, 0, {images.layout.size, {Pattern::noise}}, {}, run);
   }
   cudaError_t launch(RgbView rgb, GraySpan gray, GrayWeights weights = {},
                      CacheUse cache = CacheUse::keep_result) const {
@@ -43,15 +39,17 @@ TEST_P(Library, CanBeCapturedInAGraph) {
   const Workspace images = make({{1001, 999}});
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t runnable = nullptr;
-  ASSERT_EQ(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal), cudaSuccess);
-  ASSERT_EQ(launch(images.rgb(), images.gray(), {1, 1, 1}), cudaSuccess);
-  ASSERT_EQ(launch(images.rgb(), images.gray(), {}, CacheUse::neutral), cudaSuccess);
-  ASSERT_EQ(cudaStreamEndCapture(stream(), &graph), cudaSuccess);
-  EXPECT_EQ(audit(images).verdict.unwritten, 1001 * 999);
+  const auto capture = [&] {
+    ASSERT_EQ(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal), cudaSuccess);
+    ASSERT_EQ(launch(images.rgb(), images.gray(), {1, 1, 1}), cudaSuccess);
+    ASSERT_EQ(launch(images.rgb(), images.gray(), {}, CacheUse::neutral), cudaSuccess);
+    ASSERT_EQ(cudaStreamEndCapture(stream(), &graph), cudaSuccess);
+  };
+  EXPECT_EQ(audit(images, capture).verdict.unwritten, 1001 * 999);
 
   ASSERT_EQ(cudaGraphInstantiate(&runnable, graph), cudaSuccess);
-  ASSERT_EQ(cudaGraphLaunch(runnable, stream()), cudaSuccess);
-  EXPECT_TRUE(audit(images).passed());
+  const auto replay = [&] { ASSERT_EQ(cudaGraphLaunch(runnable, stream()), cudaSuccess); };
+  EXPECT_TRUE(audit(images, replay).passed());
   EXPECT_EQ(cudaGraphExecDestroy(runnable), cudaSuccess);
   EXPECT_EQ(cudaGraphDestroy(graph), cudaSuccess);
 }
@@ -63,6 +61,7 @@ TEST_P(Library, KeepsStreamOrderBackToBack) {
   const Workspace first = make({{3 * small.width, small.height}});
   const Workspace second = make({small, 16});
   const auto middle = RgbSpan::dense(first.gray().data, small);
+  backend->generate({Pattern::noise}, first.rgb());
   for (int round = 0; round < 50; ++round) {
     ASSERT_TRUE(backend->run_held([&] {
       for (int slot = 0; slot < 16; ++slot) {
@@ -94,9 +93,8 @@ TEST_P(Huge, ImagesPastTwoToThe31FloatsAreRight) {
     for (const std::string& name : builtin_names(*backend)) {
       const Builtin& kernel = find_builtin(*backend, name);
       if (builtin_refusal(kernel, layout.rgb_bytes())) continue;
-      arm(*backend, images);
-      kernel.launch(images.rgb(), images.gray(), {});
-      EXPECT_TRUE(audit(images).passed()) << name;
+      const auto run = [&] { kernel.launch(images.rgb(), images.gray(), {}); };
+      EXPECT_TRUE(audit(images, run).passed()) << name;
       const Rect last{{kHugeSize.width - 1, kHugeSize.height - 1}, {1, 1}};
       EXPECT_NEAR(*download(*backend, images.gray().crop(last)).view().data,
                   expected_gray(download(*backend, images.rgb().crop(last)).view().data), 3e-7)
