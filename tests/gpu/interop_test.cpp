@@ -1,5 +1,6 @@
 #include "core/pattern_pixels.hpp"
 #include "support/stage.hpp"
+#include "support/vulkan_memory.hpp"
 
 namespace lumascope::test {
 namespace {
@@ -57,6 +58,19 @@ TEST_P(ZeroCopy, HasNoStaleOrTornFrameInAThousand) {
   expect_fresh_frames(stage.devices, {1001, 517}, 1000);
   for (const Size size : {Size{1, 1}, {3, 1025}, {4097, 3}})
     expect_fresh_frames(stage.devices, size, 20);
+}
+
+TEST_P(ZeroCopy, GivesWayToStagedIfTheDriverRefusesToShare) {
+  const gfx::Instance instance;
+  const Route route = choose_route(find_devices({GetParam()}), find_adapters(instance, nullptr),
+                                   TransportKind::automatic);
+  EXPECT_EQ(Devices(route, false).route.transport, TransportKind::zero_copy);
+  with_exports_refused([&] {
+    Devices devices(route, false);
+    ASSERT_EQ(devices.route.transport, TransportKind::staged);
+    EXPECT_TRUE(devices.route.why_not_better.starts_with("sharing an image failed"));
+    expect_fresh_frames(devices, {301, 117}, 20);
+  });
 }
 
 LUMASCOPE_ON_GPU(ZeroCopy);

@@ -1,5 +1,6 @@
 #include "support/vulkan_memory.hpp"
 
+#include <gtest/gtest.h>
 #include <vulkan/vulkan.h>
 
 #include <map>
@@ -9,6 +10,15 @@ namespace {
 std::map<VkDeviceMemory, std::int64_t>& allocations() {
   static std::map<VkDeviceMemory, std::int64_t> bytes;
   return bytes;
+}
+
+bool refuses_exports = false;
+
+bool is_for_export(const VkMemoryAllocateInfo& info) {
+  const auto* next = static_cast<const VkBaseInStructure*>(info.pNext);
+  while (next != nullptr && next->sType != VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO)
+    next = next->pNext;
+  return next != nullptr;
 }
 
 }  // namespace
@@ -22,6 +32,7 @@ decltype(vkFreeMemory) __real_vkFreeMemory;
 
 VkResult __wrap_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* info,
                                  const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
+  if (refuses_exports && is_for_export(*info)) return VK_ERROR_INVALID_EXTERNAL_HANDLE;
   const VkResult result = __real_vkAllocateMemory(device, info, callbacks, memory);
   if (result == VK_SUCCESS)
     allocations()[*memory] = static_cast<std::int64_t>(info->allocationSize);
@@ -40,4 +51,10 @@ std::int64_t lumascope::test::vulkan_bytes_held() {
   std::int64_t total = 0;
   for (const auto& [memory, bytes] : allocations()) total += bytes;
   return total;
+}
+
+void lumascope::test::with_exports_refused(const std::function<void()>& body) {
+  refuses_exports = true;
+  EXPECT_NO_THROW(body());
+  refuses_exports = false;
 }
