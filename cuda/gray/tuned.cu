@@ -20,7 +20,7 @@ constexpr unsigned kBlockBytes = kWarps * kTilePixels * 16;
 /// On each multiprocessor: enough to fill the path to memory, and half of what would fit.
 constexpr int kBlocksInFlight = 8;
 /// The most tiles that one prefetch asks for. A few long prefetches beat many short ones.
-constexpr unsigned kRunTiles = 256;
+constexpr unsigned kRunTiles = 288;
 
 /// What every launch needs. It fits one line of the constant cache, which a small image notices.
 struct Job {
@@ -114,13 +114,16 @@ __global__ void __launch_bounds__(kLanes* kWarps) tuned_kernel(Job job, Geometry
   ptx::allow_next_launch();
   if constexpr (LooksAhead) {
     // Memory then sees reads in the order of their addresses, whichever blocks are running late.
-    const unsigned ahead = blockIdx.x + job.prefetching_blocks / 2;
+    const unsigned ahead = blockIdx.x + job.prefetching_blocks;
     if (threadIdx.x == 0 && ahead < job.first_hinting_block) {
       const Tile later = tile_of<OneRow>(job, geometry, ahead);
       if (later.is_vector && later.column % kRunTiles == 0) {
         const unsigned tiles = min(kRunTiles, job.vector_tiles - later.column);
-        ptx::prefetch_to_l2(later.rgb, tiles * kTilePixels * 12,
-                            ptx::l2_policy<ptx::Evict::normal>());
+        // This far ahead, a line of ordinary priority can be evicted before its turn.
+        const bool may_hint = job.first_hinting_block < gridDim.x;
+        ptx::prefetch_to_l2(
+            later.rgb, tiles * kTilePixels * 12,
+            may_hint ? ptx::l2_policy<ptx::Evict::last>() : ptx::l2_policy<ptx::Evict::normal>());
       }
     }
   }
