@@ -30,6 +30,8 @@ struct DeviceInfo {
   std::size_t cache_bytes = 0;  ///< The last level.
   double peak_gbps = 0;         ///< From the memory's clock and width; 0 if unknown.
   double timer_step_us = 0;
+  /// The most by which two processes disagree, sample after sample, about one and the same launch.
+  double process_offset_us = 0;
   bool imports_timelines = false;
 
   /// Whether the cache can serve a noticeable part of a job that cycles through this many bytes.

@@ -225,7 +225,7 @@ class Benchmark {
       heat.ceilings.push_back({rows[i].kernel, bytes, median});
       if (role != Builtin::Role::copy) heat.floor_us += median;
     }
-    rank(std::span(report_.rows).subspan(first_row), times, backend_.device().timer_step_us);
+    rank(std::span(report_.rows).subspan(first_row), times, backend_.device());
     report_.heats.push_back(heat);
   }
 

@@ -18,7 +18,8 @@ std::string judgement(double change, double noise) {
 
 }  // namespace
 
-Regressions find_regressions(const Baseline& before, const Baseline& now) {
+Regressions find_regressions(const Baseline& before, const Baseline& now,
+                             double process_offset_us) {
   const auto identity = [](const PastResult& r) {
     return std::tie(r.kernel, r.image, r.size, r.timing, r.transport, r.pitched);
   };
@@ -29,7 +30,8 @@ Regressions find_regressions(const Baseline& before, const Baseline& now) {
     const auto old = std::ranges::find(before.results, identity(result), identity);
     if (old == before.results.end()) continue;
     const double change = result.median_us - old->median_us;
-    const double noise = old->spread_us + result.spread_us + kRunToRunShare * old->median_us;
+    const double noise =
+        old->spread_us + result.spread_us + kRunToRunShare * old->median_us + process_offset_us;
     ++found.compared;
     found.regressed += change > noise ? 1 : 0;
     table.push_back({result.kernel + (result.pitched ? " (pitched)" : ""),

@@ -14,7 +14,7 @@ struct Regressions {
 };
 
 /// A result has regressed if its median has grown by more than both runs' spread between the
-/// quartiles plus kRunToRunShare.
-Regressions find_regressions(const Baseline& before, const Baseline& now);
+/// quartiles, plus kRunToRunShare, plus the offset that there can be between any two processes.
+Regressions find_regressions(const Baseline& before, const Baseline& now, double process_offset_us);
 
 }  // namespace lumascope

@@ -81,7 +81,7 @@ inline constexpr Named<Standing> kStandings[] = {{"faster", Standing::faster},
 /// Gives the right rows of one race their rank and their standing against the best of the others.
 /// `times[i]` are the samples of `rows[i]`.
 void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
-          double timer_step_us);
+          const DeviceInfo& device);
 
 /// Aligned tables, for a terminal.
 std::string to_string(const BenchReport& report);

@@ -27,7 +27,8 @@ ExitCode report_benchmark(const Options& options,
           "warning: {} was measured on another device ({}), so the times may not compare",
           options.baseline.string(), before->device));
     }
-    regressions = find_regressions(*before, parse_baseline(json, "this run"));
+    regressions = find_regressions(*before, parse_baseline(json, "this run"),
+                                   report.device.process_offset_us);
     text += std::format("\nAgainst {}: {} in {}\n{}", options.baseline.string(),
                         counted(regressions.regressed, "regression"),
                         counted(regressions.compared, "result"), regressions.table);

@@ -33,7 +33,7 @@ struct Comparison {
 };
 
 /// Compares times taken in the same rounds, pair by pair, so that drift cancels. A difference
-/// counts if it holds at 99.9% confidence and is more than `resolution`, the timer's step.
+/// counts if it holds at 99.9% confidence and is more than `resolution`.
 Comparison compare_paired(std::span<const double> ours, std::span<const double> rival,
                           double resolution);
 

@@ -54,13 +54,28 @@ TEST(Comparison, CanDecideWithTheFewestRounds) {
 
 TEST(Rank, LeavesOutAWrongKernelHoweverFast) {
   std::vector<BenchRow> rows = {{"slow"}, {.kernel = "wrong", .audit = {{.wrong = 1}}}, {"quick"}};
-  rank(rows, std::vector{noisy(20, 40, 1), noisy(1, 40, 2), noisy(10, 40, 3)}, 0);
+  rank(rows, std::vector{noisy(20, 40, 1), noisy(1, 40, 2), noisy(10, 40, 3)}, {});
   EXPECT_EQ(rows[0].rank, 2);
   EXPECT_EQ(rows[1].rank, 0);
   EXPECT_EQ(rows[2].rank, 1);
   EXPECT_EQ(rows[0].rival, "quick");
   EXPECT_EQ(rows[2].rival, "slow");
   EXPECT_EQ(rows[2].against_rival.standing, Standing::faster);
+}
+
+// Copies of one kernel file took 4.33 and 4.54 µs in every round on an H100.
+TEST(Rank, AllowsForTheOffsetBetweenProcesses) {
+  const auto standing = [](const char* quick, const char* slow, double slow_us) {
+    std::vector<BenchRow> rows = {{quick}, {slow}};
+    rank(rows, std::vector{std::vector(50, 4.33), std::vector(50, slow_us)},
+         {.timer_step_us = 0.032, .process_offset_us = 0.25});
+    return rows[0].against_rival.standing;
+  };
+  EXPECT_EQ(standing("a.cu", "b.cu", 4.54), Standing::indistinguishable);
+  EXPECT_EQ(standing("float4", "b.py", 4.54), Standing::indistinguishable);
+  EXPECT_EQ(standing("a.cu", "float4", 4.54), Standing::indistinguishable);
+  EXPECT_EQ(standing("a.cu", "b.cu", 4.63), Standing::faster);
+  EXPECT_EQ(standing("smem", "float4", 4.54), Standing::faster);
 }
 
 TEST(Race, InterleavesInShuffledOrderAndOutlivesAFault) {
@@ -85,11 +100,19 @@ constexpr const char* kSchemaOne =
     R"({"schema": 1, "backend": "cuda", "device": "H100", "results": [
   {"kernel": "tuned", "width": 8, "height": 4, "timing": "cold", "median_us": 100, "gbps": 1, "verdict": "pass"}]})";
 
+TEST(Regression, AllowsForTheOffsetBetweenProcesses) {
+  const auto run = [](double median) {
+    return Baseline{"H100", {{"float4", {512, 512}, "sustained", "", false, median}}};
+  };
+  EXPECT_EQ(find_regressions(run(4.33), run(4.54), 0.25).regressed, 0);
+  EXPECT_EQ(find_regressions(run(4.33), run(4.73), 0.25).regressed, 1);
+}
+
 TEST(Regression, NeedsMoreThanNoise) {
   const Baseline before = parse_baseline(kSchemaOne, "old");
   const auto against = [&](double median, double spread, const char* timing = "cold") {
     return find_regressions(before,
-                            {"H100", {{"tuned", {8, 4}, timing, "", false, median, spread}}});
+                            {"H100", {{"tuned", {8, 4}, timing, "", false, median, spread}}}, 0);
   };
   EXPECT_EQ(against(101.5, 0).regressed, 0);
   EXPECT_EQ(against(103, 0).regressed, 1);
