@@ -18,7 +18,7 @@ void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
     rows[own].rival = rows[best_other].label();
     // Each kernel file is timed in a process of its own.
     const bool apart = is_kernel_file(rows[own].kernel) || is_kernel_file(rows[best_other].kernel);
-    const double resolution = std::max(device.timer_step_us, apart ? device.process_offset_us : 0);
+    const double resolution = device.timer_step_us + (apart ? device.process_offset_us : 0);
     rows[own].against_rival = compare_paired(times[own], times[best_other], resolution);
   }
 }

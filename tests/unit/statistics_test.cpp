@@ -74,6 +74,7 @@ TEST(Rank, AllowsForTheOffsetBetweenProcesses) {
   EXPECT_EQ(standing("a.cu", "b.cu", 4.54), Standing::indistinguishable);
   EXPECT_EQ(standing("float4", "b.py", 4.54), Standing::indistinguishable);
   EXPECT_EQ(standing("a.cu", "float4", 4.54), Standing::indistinguishable);
+  EXPECT_EQ(standing("a.cu", "b.cu", 4.33 + 8 * 0.032), Standing::indistinguishable);
   EXPECT_EQ(standing("a.cu", "b.cu", 4.63), Standing::faster);
   EXPECT_EQ(standing("smem", "float4", 4.54), Standing::faster);
 }
