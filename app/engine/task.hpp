@@ -25,7 +25,11 @@ class Task {
   }
   void request_stop() { thread_.request_stop(); }
   /// Throws what the work threw.
-  T take() { return result_.get(); }
+  T take() {
+    // Or the thread could be the one to free the exception, in an order that TSan cannot follow.
+    thread_.join();
+    return result_.get();
+  }
 
  private:
   std::future<T> result_;
