@@ -28,7 +28,7 @@ std::size_t cache_bytes() {
   std::set<std::string> groups;
   std::size_t total = 0;
   for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); ++cpu) {
-    const std::string folder = std::format("/sys/devices/system/cpu/cpu{}/cache/index3/", cpu);
+    const std::string folder = formatted("/sys/devices/system/cpu/cpu{}/cache/index3/", cpu);
     std::string sharers;
     std::size_t kibibytes = 0;
     std::ifstream(folder + "shared_cpu_list") >> sharers;
@@ -43,8 +43,8 @@ std::size_t cache_bytes() {
 }  // namespace
 
 DeviceInfo cpu_device() {
-  return {.name = std::format("{}, {}", proc_field("/proc/cpuinfo", "model name"),
-                              counted(thread_count(), "thread")),
+  return {.name = formatted("{}, {}", proc_field("/proc/cpuinfo", "model name"),
+                            counted(thread_count(), "thread")),
           .memory_bytes = meminfo_bytes("MemTotal"),
           .cache_bytes = cache_bytes(),
           .timer_step_us = 0.1};

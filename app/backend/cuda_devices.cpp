@@ -11,7 +11,7 @@ namespace {
 constexpr int kOldestArchitecture = 75;
 
 std::string version_text(int version) {
-  return std::format("{}.{}", version / 1000, version % 1000 / 10);
+  return formatted("{}.{}", version / 1000, version % 1000 / 10);
 }
 
 DeviceInfo describe(int ordinal, int cuda_version) {
@@ -21,8 +21,8 @@ DeviceInfo describe(int ordinal, int cuda_version) {
   DeviceInfo device{.backend = BackendKind::cuda,
                     .ordinal = ordinal,
                     .name = properties.name,
-                    .driver = std::string(trim(std::format("{} (CUDA {})", nvml::driver_version(),
-                                                           version_text(cuda_version)))),
+                    .driver = std::string(trim(formatted("{} (CUDA {})", nvml::driver_version(),
+                                                         version_text(cuda_version)))),
                     .architecture = 10 * properties.major + properties.minor,
                     .memory_bytes = properties.totalGlobalMem,
                     .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),

@@ -22,8 +22,8 @@ std::vector<std::string> builtin_names(const Backend& backend) {
 
 std::optional<std::string> builtin_refusal(const Builtin& builtin, std::size_t input_bytes) {
   if (input_bytes <= builtin.max_input_bytes) return std::nullopt;
-  return std::format("{} cannot address more than {} of input", builtin.name,
-                     bytes_text(builtin.max_input_bytes));
+  return formatted("{} cannot address more than {} of input", builtin.name,
+                   bytes_text(builtin.max_input_bytes));
 }
 
 void BuiltinKernel::run(const Workspace& workspace, const Weights& weights) {

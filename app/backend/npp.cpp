@@ -30,7 +30,7 @@ using ColorToGray = int(const float* rgb, int rgb_pitch, float* gray, int gray_p
 
 std::optional<Builtin> npp_builtin(int ordinal, cudaStream_t stream) {
   constexpr const char* kFunction = "nppiColorToGray_32f_C3C1R_Ctx";
-  const std::string library = std::format("libnppicc.so.{}", CUDART_VERSION / 1000);
+  const std::string library = formatted("libnppicc.so.{}", CUDART_VERSION / 1000);
   auto* const convert = optional_function<ColorToGray>(library.c_str(), kFunction);
   if (convert == nullptr) return std::nullopt;
 

@@ -38,7 +38,7 @@ class Benchmark {
         const std::vector<Workspace> workspaces = prepare(source);
         for (const Timing timing : plan_.timings) run_heat(source, workspaces, timing);
       } catch (const CapacityError& error) {
-        report_.note(std::format("{} was left out: {}.", to_string(source.size), error.what()));
+        report_.note(formatted("{} was left out: {}.", to_string(source.size), error.what()));
       }
     }
     for (const Entrant& entrant : entrants_) {
@@ -120,7 +120,7 @@ class Benchmark {
             entrant.kernel ? entrant.kernel->refusal(workspace.layout) : std::nullopt;
         if (refusal) {
           report_.note(
-              std::format("Left out at {}: {}.", to_string(workspace.layout.size), *refusal));
+              formatted("Left out at {}: {}.", to_string(workspace.layout.size), *refusal));
         } else {
           lanes.push_back({&entrant, &workspace});
         }
@@ -161,8 +161,7 @@ class Benchmark {
 
   void run_heat(const Source& source, const std::vector<Workspace>& workspaces, Timing timing) {
     const Layout& layout = workspaces.front().layout;
-    const std::string step =
-        std::format("{} {}", to_string(layout.size), name_of(kTimings, timing));
+    const std::string step = formatted("{} {}", to_string(layout.size), name_of(kTimings, timing));
     const NvtxRange whole_heat(step);
     Heat heat{.size = layout.size,
               .timing = timing,

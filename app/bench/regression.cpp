@@ -1,7 +1,6 @@
 #include "bench/regression.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "bench/report.hpp"
 #include "bench/table.hpp"
@@ -37,8 +36,8 @@ Regressions find_regressions(const Baseline& before, const Baseline& now,
     table.push_back({result.kernel + (result.pitched ? " (pitched)" : ""),
                      label_of(result.image, result.size),
                      result.transport.empty() ? result.timing : result.transport,
-                     std::format("{:.2f}", old->median_us), std::format("{:.2f}", result.median_us),
-                     std::format("{:+.1f}%", 100 * change / old->median_us),
+                     formatted("{:.2f}", old->median_us), formatted("{:.2f}", result.median_us),
+                     formatted("{:+.1f}%", 100 * change / old->median_us),
                      judgement(change / old->median_us, noise / old->median_us)});
   }
   found.table = format_table(table, "<<<>>><");

@@ -8,11 +8,11 @@ namespace {
 using Cells = std::vector<std::string>;
 
 std::string microseconds(double value) {
-  return std::format("{:.{}f}", value, value < 100 ? 2 : 1);
+  return formatted("{:.{}f}", value, value < 100 ? 2 : 1);
 }
 
 std::string percent(double part, double whole) {
-  return whole > 0 ? std::format("{:.1f}%", 100 * part / whole) : "-";
+  return whole > 0 ? formatted("{:.1f}%", 100 * part / whole) : "-";
 }
 
 Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
@@ -22,7 +22,7 @@ Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
   if (!row.time) return cells;
   const double gbps = gigabytes_per_second(heat.size, row.time->median);
   cells.insert(cells.end(),
-               {microseconds(row.time->median), std::format("±{:.2f}%", 100 * row.time->noise()),
+               {microseconds(row.time->median), formatted("±{:.2f}%", 100 * row.time->noise()),
                 microseconds(row.time->mean), microseconds(row.time->min), rate_text(gbps),
                 percent(gbps, report.device.peak_gbps), percent(heat.floor_us, row.time->median),
                 row.standing()});
@@ -45,10 +45,9 @@ std::string kernel_table(const BenchReport& report, std::size_t index) {
                      rate_text(gbps), percent(gbps, report.device.peak_gbps)});
   }
   table.push_back({"", "floor", "", microseconds(heat.floor_us)});
-  return std::format("\n{}, {}{}{}\n{}", label_of(heat.image, heat.size),
-                     name_of(kTimings, heat.timing), heat.cache_warm ? ", cache-warm" : "",
-                     heat.throttled ? ", CLOCKS THROTTLED" : "",
-                     format_table(table, "><<>>>>>>><"));
+  return formatted("\n{}, {}{}{}\n{}", label_of(heat.image, heat.size),
+                   name_of(kTimings, heat.timing), heat.cache_warm ? ", cache-warm" : "",
+                   heat.throttled ? ", CLOCKS THROTTLED" : "", format_table(table, "><<>>>>>>><"));
 }
 
 std::string frame_table(const BenchReport& report) {
@@ -59,13 +58,13 @@ std::string frame_table(const BenchReport& report) {
     if (!row.frame || !row.time) continue;
     const Heat& heat = report.heats[row.heat];
     const FrameParts& parts = *row.frame;
-    table.push_back(
-        {label_of(heat.image, heat.size), row.kernel, parts.transport,
-         row.passed() ? "PASS" : "FAIL", microseconds(row.time->median),
-         std::format("±{:.2f}%", 100 * row.time->noise()), rate_text(1e6 / row.time->median),
-         microseconds(parts.source), microseconds(parts.kernel), microseconds(parts.verify),
-         microseconds(parts.handover), microseconds(parts.draw),
-         parts.images_over_dense ? std::format("{:.3f}", *parts.images_over_dense) : ""});
+    table.push_back({label_of(heat.image, heat.size), row.kernel, parts.transport,
+                     row.passed() ? "PASS" : "FAIL", microseconds(row.time->median),
+                     formatted("±{:.2f}%", 100 * row.time->noise()),
+                     rate_text(1e6 / row.time->median), microseconds(parts.source),
+                     microseconds(parts.kernel), microseconds(parts.verify),
+                     microseconds(parts.handover), microseconds(parts.draw),
+                     parts.images_over_dense ? formatted("{:.3f}", *parts.images_over_dense) : ""});
   }
   return "\n" + format_table(table, "<<<<>>>>>>>>>");
 }
@@ -74,9 +73,9 @@ std::string frame_table(const BenchReport& report) {
 
 std::string to_string(const BenchReport& report) {
   const DeviceInfo& device = report.device;
-  std::string text = std::format("{} · {}", device.name, name_of(kBackendKinds, device.backend));
+  std::string text = formatted("{} · {}", device.name, name_of(kBackendKinds, device.backend));
   if (device.peak_gbps > 0) {
-    text += std::format(" · driver {} · peak {} GB/s", device.driver, rate_text(device.peak_gbps));
+    text += formatted(" · driver {} · peak {} GB/s", device.driver, rate_text(device.peak_gbps));
   }
   text += '\n';
   if (!report.rows.empty() && report.rows.front().frame) {
@@ -91,18 +90,18 @@ std::string to_string(const BenchReport& report) {
 
 std::string BenchRow::standing() const {
   if (rival.empty()) return "";
-  return std::format("{:.3f}× {}: {}", against_rival.speedup, rival,
-                     name_of(kStandings, against_rival.standing));
+  return formatted("{:.3f}× {}: {}", against_rival.speedup, rival,
+                   name_of(kStandings, against_rival.standing));
 }
 
 std::vector<std::string> BenchReport::remarks() const {
   std::vector<std::string> lines;
   for (const BenchRow& row : rows) {
     if (row.passed()) continue;
-    const std::string line =
-        !row.fault.empty() ? row.fault
-                           : std::format("{} at {}: {}.", row.label(),
-                                         to_string(heats[row.heat].size), to_string(row.audit));
+    const std::string line = !row.fault.empty()
+                                 ? row.fault
+                                 : formatted("{} at {}: {}.", row.label(),
+                                             to_string(heats[row.heat].size), to_string(row.audit));
     if (std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
   lines.insert(lines.end(), notes.begin(), notes.end());

@@ -26,7 +26,7 @@ struct Heat {
 };
 
 inline std::string label_of(const std::string& image, Size size) {
-  return image.empty() ? to_string(size) : std::format("{} ({})", image, to_string(size));
+  return image.empty() ? to_string(size) : formatted("{} ({})", image, to_string(size));
 }
 
 /// Where the time of a whole frame goes, in microseconds.

@@ -21,8 +21,8 @@ class Sweep {
     std::ranges::stable_sort(sizes, {}, &Size::pixels);
     for (std::size_t i = 0; i < sizes.size(); ++i) {
       if (hangs_ == kMostHangs) {
-        report_.notes.push_back(std::format("After {} hangs, the sizes from {} on were left out.",
-                                            kMostHangs, to_string(sizes[i])));
+        report_.notes.push_back(formatted("After {} hangs, the sizes from {} on were left out.",
+                                          kMostHangs, to_string(sizes[i])));
         break;
       }
       progress(static_cast<double>(i) / static_cast<double>(sizes.size()), to_string(sizes[i]));
@@ -30,7 +30,7 @@ class Sweep {
         run_size(sizes[i]);
       } catch (const CapacityError& error) {
         report_.notes.push_back(
-            std::format("Left out at {}: {}.", to_string(sizes[i]), error.what()));
+            formatted("Left out at {}: {}.", to_string(sizes[i]), error.what()));
       }
     }
     if (report_.cases.empty())
@@ -84,7 +84,7 @@ class Sweep {
       const ValueSample sample = take_value_sample(backend_, kernel_, plan_.criteria.weights);
       return diagnose_values(sample.rgb.view(), sample.gray.view(), plan_.criteria.weights);
     } catch (const KernelError& error) {
-      report_.notes.push_back(std::format("Its weights could not be measured: {}", error.what()));
+      report_.notes.push_back(formatted("Its weights could not be measured: {}", error.what()));
       return {};
     }
   }

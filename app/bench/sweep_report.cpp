@@ -40,7 +40,7 @@ std::string failure_table(const std::vector<SweepCase>& cases) {
   const std::int64_t more = std::ssize(table) - kMostRows - 1;
   table.erase(table.begin() + kMostRows / 2 + 1, table.end() - kMostRows / 2);
   return format_table(table, "<<>>><") +
-         std::format("  and {} between; --json has them all\n", counted(more, "size"));
+         formatted("  and {} between; --json has them all\n", counted(more, "size"));
 }
 
 }  // namespace
@@ -81,26 +81,25 @@ std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases,
   }
   if (const auto* c = first_where(cases, &SweepCase::unrepeatable)) {
     findings.push_back(
-        std::format("Its results differ between two runs on one input, first at {}: "
-                    "look for a race or uninitialised memory.",
-                    to_string(c->size)));
+        formatted("Its results differ between two runs on one input, first at {}: "
+                  "look for a race or uninitialised memory.",
+                  to_string(c->size)));
   }
   if (const auto* c = first_where(cases, [](const auto& any) { return !any.fault.empty(); })) {
-    findings.push_back(std::format("At {}, {}.", to_string(c->size), c->fault));
+    findings.push_back(formatted("At {}, {}.", to_string(c->size), c->fault));
   }
   return findings;
 }
 
 std::string to_string(const SweepReport& report) {
   if (!report.build_error.empty())
-    return std::format("{}: FAIL, it could not be built or loaded\n", report.kernel);
+    return formatted("{}: FAIL, it could not be built or loaded\n", report.kernel);
   const auto failures = std::ranges::count(report.cases, false, &SweepCase::passed);
-  std::string text =
-      failures == 0
-          ? std::format("{}: PASS in all {}\n", report.kernel,
-                        counted(std::ssize(report.cases), "case"))
-          : std::format("{}: FAIL in {} of {}\n\n{}", report.kernel, failures,
-                        counted(std::ssize(report.cases), "case"), failure_table(report.cases));
+  std::string text = failures == 0 ? formatted("{}: PASS in all {}\n", report.kernel,
+                                               counted(std::ssize(report.cases), "case"))
+                                   : formatted("{}: FAIL in {} of {}\n\n{}", report.kernel,
+                                               failures, counted(std::ssize(report.cases), "case"),
+                                               failure_table(report.cases));
   for (const auto* sentences : {&report.diagnosis, &report.notes}) {
     if (!sentences->empty()) text += "\n" + join(*sentences, "\n") + "\n";
   }

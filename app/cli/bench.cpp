@@ -23,15 +23,15 @@ ExitCode report_benchmark(const Options& options,
   Regressions regressions;
   if (before) {
     if (before->device != report.device.name) {
-      warn(std::format(
-          "warning: {} was measured on another device ({}), so the times may not compare",
-          options.baseline.string(), before->device));
+      warn(
+          formatted("warning: {} was measured on another device ({}), so the times may not compare",
+                    options.baseline.string(), before->device));
     }
     regressions = find_regressions(*before, parse_baseline(json, "this run"),
                                    report.device.process_offset_us);
-    text += std::format("\nAgainst {}: {} in {}\n{}", options.baseline.string(),
-                        counted(regressions.regressed, "regression"),
-                        counted(regressions.compared, "result"), regressions.table);
+    text += formatted("\nAgainst {}: {} in {}\n{}", options.baseline.string(),
+                      counted(regressions.regressed, "regression"),
+                      counted(regressions.compared, "result"), regressions.table);
   }
   deliver(text, json, options.json);
   if (before && regressions.compared == 0 && report.passed()) {

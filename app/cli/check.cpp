@@ -20,18 +20,18 @@ std::string shell_word(const std::string& word) {
 /// The command that shows a case in the viewer.
 std::string viewer_command(const Options& options, const std::string& kernel,
                            const SweepCase& failure) {
-  std::string command = std::format("lumascope --kernel {} --generate {} --size {}x{} --view error",
-                                    shell_word(kernel), name_of(kPatterns, failure.pattern),
-                                    failure.size.width, failure.size.height);
+  std::string command =
+      formatted("lumascope --kernel {} --generate {} --size {}x{} --view error", shell_word(kernel),
+                name_of(kPatterns, failure.pattern), failure.size.width, failure.size.height);
   const Options defaults;
   const Tolerance& tolerance = options.criteria.tolerance;
-  if (options.seed != defaults.seed) command += std::format(" --seed {}", options.seed);
+  if (options.seed != defaults.seed) command += formatted(" --seed {}", options.seed);
   if (options.criteria.weights != defaults.criteria.weights)
     command += " --weights=" + to_string(options.criteria.weights);
   if (tolerance != defaults.criteria.tolerance)
-    command += std::format(" --atol {} --rtol {}", tolerance.absolute, tolerance.relative);
+    command += formatted(" --atol {} --rtol {}", tolerance.absolute, tolerance.relative);
   if (options.backend.kind == BackendKind::cpu) command += " --backend cpu";
-  if (options.backend.ordinal) command += std::format(" --device {}", *options.backend.ordinal);
+  if (options.backend.ordinal) command += formatted(" --device {}", *options.backend.ordinal);
   if (options.worker.python != defaults.worker.python)
     command += " --python " + shell_word(options.worker.python);
   for (const std::string& flag : options.worker.compiler_flags) {
@@ -70,14 +70,13 @@ ExitCode run_check(const Options& options) {
     if (!fallback.empty()) reports.back().notes.push_back(fallback);
     texts.push_back(to_string(reports.back()));
     if (const SweepCase* failure = reports.back().smallest_failure()) {
-      texts.back() +=
-          std::format("\nThe smallest failing size is {}. To see it:\n  {}\n",
-                      to_string(failure->size), viewer_command(options, name, *failure));
+      texts.back() += formatted("\nThe smallest failing size is {}. To see it:\n  {}\n",
+                                to_string(failure->size), viewer_command(options, name, *failure));
     }
   }
   const DeviceInfo& device = backend->device();
-  deliver(std::format("{} · {}\n{}", device.name, name_of(kBackendKinds, device.backend),
-                      join(texts, "\n")),
+  deliver(formatted("{} · {}\n{}", device.name, name_of(kBackendKinds, device.backend),
+                    join(texts, "\n")),
           to_json(device, options.criteria, reports), options.json);
   return exit_code(std::ranges::all_of(reports, &SweepReport::passed));
 }

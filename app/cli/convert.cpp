@@ -27,8 +27,8 @@ class Converter {
       return convert(*backend_, find_builtin(*backend_, name_), rgb, criteria_.weights);
     Converted converted = convert(*backend_, *user_kernel_, rgb, criteria_);
     if (!converted.audit.passed()) {
-      warn(std::format("{} at {}: {}. The result is saved all the same", name_,
-                       to_string(rgb.size()), to_string(converted.audit)));
+      warn(formatted("{} at {}: {}. The result is saved all the same", name_, to_string(rgb.size()),
+                     to_string(converted.audit)));
       all_right_ = false;
     }
     return std::move(converted.gray);
@@ -55,7 +55,7 @@ ExitCode convert_pattern(const Options& options) {
     backend.wait();
   }
   if (const std::int64_t clipped = write_gray(options.output, converter(rgb).view())) {
-    warn(std::format("{}: {} clipped", options.output.string(), counted(clipped, "pixel")));
+    warn(formatted("{}: {} clipped", options.output.string(), counted(clipped, "pixel")));
   }
   return exit_code(converter.all_right());
 }
@@ -86,8 +86,8 @@ ExitCode run_convert(const Options& options) {
 
   for (const std::string& failure : failures) warn(failure);
   if (plan.size() > 1) {
-    warn(std::format("converted {} of {}", plan.size() - failures.size(),
-                     counted(std::ssize(plan), "file")));
+    warn(formatted("converted {} of {}", plan.size() - failures.size(),
+                   counted(std::ssize(plan), "file")));
   }
   return failures.empty() ? exit_code(!converter || converter->all_right()) : ExitCode::bad_input;
 }

@@ -9,15 +9,15 @@ namespace {
 
 std::string describe(const DeviceInfo& device) {
   if (device.backend == BackendKind::cpu)
-    return std::format("  {}, {}\n", device.name, bytes_text(device.memory_bytes));
-  return std::format("  {}: {}, sm_{}, {}, {} of L2, peak {} GB/s, driver {}\n", device.ordinal,
-                     device.name, device.architecture, bytes_text(device.memory_bytes),
-                     bytes_text(device.cache_bytes), rate_text(device.peak_gbps), device.driver);
+    return formatted("  {}, {}\n", device.name, bytes_text(device.memory_bytes));
+  return formatted("  {}: {}, sm_{}, {}, {} of L2, peak {} GB/s, driver {}\n", device.ordinal,
+                   device.name, device.architecture, bytes_text(device.memory_bytes),
+                   bytes_text(device.cache_bytes), rate_text(device.peak_gbps), device.driver);
 }
 
 std::string describe_cuda() {
   const Candidates found = find_devices({});
-  if (!found.why_not_cuda.empty()) return std::format("  none: {}\n", found.why_not_cuda);
+  if (!found.why_not_cuda.empty()) return formatted("  none: {}\n", found.why_not_cuda);
   std::string text;
   for (const DeviceInfo& device : found.devices) text += describe(device);
   return text;
@@ -36,29 +36,29 @@ std::string describe_kernels(const Backend& backend) {
 ExitCode run_info(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
   std::string text =
-      std::format("Lumascope {}\n\nCUDA\n{}\nCPU\n{}\nVulkan\n", kVersion, describe_cuda(),
-                  describe(find_devices({BackendKind::cpu}).devices.front()));
+      formatted("Lumascope {}\n\nCUDA\n{}\nCPU\n{}\nVulkan\n", kVersion, describe_cuda(),
+                describe(find_devices({BackendKind::cpu}).devices.front()));
   Route route{candidates.devices.front(), {}, TransportKind::automatic};
   try {
     const gfx::Instance instance;
     const std::vector<gfx::Adapter> adapters = find_adapters(instance, nullptr);
     for (const gfx::Adapter& adapter : adapters) {
-      text += std::format("  {}, images up to {} pixels a side\n", adapter.name,
-                          grouped(adapter.max_side));
+      text += formatted("  {}, images up to {} pixels a side\n", adapter.name,
+                        grouped(adapter.max_side));
     }
     route = Devices(choose_route(candidates, adapters, options.transport), false).route;
     text +=
-        std::format("\nThe viewer uses\n  {}, drawn by {}\n", to_string(route), route.adapter.name);
+        formatted("\nThe viewer uses\n  {}, drawn by {}\n", to_string(route), route.adapter.name);
     if (!route.why_not_better.empty())
-      text += std::format("  Not zero-copy: {}.\n", route.why_not_better);
+      text += formatted("  Not zero-copy: {}.\n", route.why_not_better);
   } catch (const DeviceError& error) {
     if (options.transport != TransportKind::automatic) throw;
     route.why_not_better = error.what();
-    text += std::format("  none: {}\n", error.what());
+    text += formatted("  none: {}\n", error.what());
   }
   text +=
-      std::format("\nKernels on the {} back end\n{}", name_of(kBackendKinds, route.device.backend),
-                  describe_kernels(*open_backend(route.device)));
+      formatted("\nKernels on the {} back end\n{}", name_of(kBackendKinds, route.device.backend),
+                describe_kernels(*open_backend(route.device)));
   deliver(text, to_json(route, options.criteria, std::nullopt), options.json);
   return ExitCode::success;
 }

@@ -8,7 +8,7 @@ ChosenBackend open_chosen_backend(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
   const std::string& why = candidates.why_not_cuda;
   return {open_backend(candidates.devices.front()),
-          why.empty() ? "" : std::format("Using the cpu back end, because {}.", why)};
+          why.empty() ? "" : formatted("Using the cpu back end, because {}.", why)};
 }
 
 std::vector<std::string> chosen_kernels(const Options& options, const Backend& backend) {

@@ -27,7 +27,7 @@ class Parser {
  public:
   Parser() {
     app_.usage(kUsage)->footer(kExitCodes);
-    app_.set_version_flag("--version", std::format("lumascope {}", kVersion));
+    app_.set_version_flag("--version", formatted("lumascope {}", kVersion));
     app_.get_formatter()->column_width(28);
     add_modes();
     add_source();
@@ -43,7 +43,7 @@ class Parser {
       print(app_.help());
       return std::nullopt;
     } catch (const CLI::CallForVersion& version) {
-      print(std::format("{}\n", version.what()));
+      print(formatted("{}\n", version.what()));
       return std::nullopt;
     } catch (const CLI::ParseError& error) {
       std::string_view cause = error.what();
@@ -76,7 +76,7 @@ class Parser {
 
   template <class Table, class T>
   CLI::Option* add_choice(const char* name, const char* help, const Table& table, T& value) {
-    return add(name, "NAME", std::format("{}: {}", help, list_names(table)),
+    return add(name, "NAME", formatted("{}: {}", help, list_names(table)),
                [&](const std::string& text) { value = parse_name(table, text, "choice"); });
   }
 
@@ -136,7 +136,7 @@ class Parser {
         "Repeatable",
         [this](const std::string& text) { options_.kernels.push_back(text); });
     add("--weights", "NAME|R,G,B",
-        std::format("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
+        formatted("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
         [this](const std::string& text) { options_.criteria.weights = parse_weights(text); });
     add_number("--atol", "Absolute tolerance (default 1e-4)", options_.criteria.tolerance.absolute,
                0.0, 1e30);

@@ -36,7 +36,7 @@ void ProgressBar::operator()(double share, std::string_view step) {
   constexpr int kCells = 24;
   std::string bar;
   for (int cell = 0; cell < kCells; ++cell) bar += cell < share * kCells ? "█" : "░";
-  std::fputs(std::format("\r{} {:3.0f}%  {:.46}\033[K", bar, 100 * share, step).c_str(), stderr);
+  std::fputs(formatted("\r{} {:3.0f}%  {:.46}\033[K", bar, 100 * share, step).c_str(), stderr);
   shown_ = true;
   since_shown_ = {};
 }

@@ -14,11 +14,11 @@ std::vector<Route> routes_to_time(const Options& options, const gfx::Instance& i
   if (options.transport == TransportKind::automatic && best.transport == TransportKind::zero_copy) {
     routes.push_back({best.device, best.adapter, TransportKind::staged});
   } else if (options.transport == TransportKind::automatic) {
-    report.note(std::format("Not zero-copy: {}.", best.why_not_better));
+    report.note(formatted("Not zero-copy: {}.", best.why_not_better));
   }
   report.device = best.device;
-  report.note(std::format("Frames of {}, drawn by {}.",
-                          to_string(options.window.value_or(kOffscreenWindow)), best.adapter.name));
+  report.note(formatted("Frames of {}, drawn by {}.",
+                        to_string(options.window.value_or(kOffscreenWindow)), best.adapter.name));
   return routes;
 }
 
@@ -110,7 +110,7 @@ ExitCode run_pipeline(const Options& options) {
           time_frames(options, devices, session, report,
                       [&](double share) { progress((done + share) / total, transport); });
         } catch (const CapacityError& error) {
-          report.note(std::format("Left out for {}: {}.", transport, error.what()));
+          report.note(formatted("Left out for {}: {}.", transport, error.what()));
         }
         ++done;
       }

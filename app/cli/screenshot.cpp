@@ -33,14 +33,14 @@ FramesReport run_frames(ui::Viewer& viewer, int frames) {
 std::string describe(const FramesReport& report, const Route& route) {
   std::string text = to_string(route) + "\n";
   if (!route.why_not_better.empty())
-    text += std::format("Not zero-copy: {}.\n", route.why_not_better);
-  if (!report.kernel_us) return text + std::format("{}: FAIL, it has no result\n", report.kernel);
+    text += formatted("Not zero-copy: {}.\n", route.why_not_better);
+  if (!report.kernel_us) return text + formatted("{}: FAIL, it has no result\n", report.kernel);
   const double rate = gigabytes_per_second(report.size, *report.kernel_us);
-  text += std::format("{} at {}, {}: {:.1f} µs, {} GB/s", report.kernel, to_string(report.size),
-                      counted(report.frames, "frame"), *report.kernel_us, rate_text(rate));
+  text += formatted("{} at {}, {}: {:.1f} µs, {} GB/s", report.kernel, to_string(report.size),
+                    counted(report.frames, "frame"), *report.kernel_us, rate_text(rate));
   if (route.device.peak_gbps > 0)
-    text += std::format(", {:.1f}% of peak", 100 * rate / route.device.peak_gbps);
-  text += std::format("{}\n{}\n", report.cache_warm ? ", cache-warm" : "", to_string(report.audit));
+    text += formatted(", {:.1f}% of peak", 100 * rate / route.device.peak_gbps);
+  text += formatted("{}\n{}\n", report.cache_warm ? ", cache-warm" : "", to_string(report.audit));
   for (const std::string& sentence : report.diagnosis) text += sentence + "\n";
   return text;
 }

@@ -50,7 +50,7 @@ ExitCode run_view(const Options& options) {
   Options offscreen = options;
   offscreen.frames = options.frames.value_or(kFramesWithoutDisplay);
   const ExitCode code = run_screenshot(offscreen);
-  warn(std::format("{}, so the frames ran offscreen. To see one, add --screenshot OUT.png", why));
+  warn(formatted("{}, so the frames ran offscreen. To see one, add --screenshot OUT.png", why));
   return code;
 }
 

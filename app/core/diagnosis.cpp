@@ -96,7 +96,7 @@ void take_out_clamped(std::vector<Sample>& samples, Sentences& findings) {
   for (const auto& [limit, side] : {std::pair{lowest.output, "below"}, {highest.output, "above"}}) {
     if (std::cmp_greater(std::ranges::count(samples, limit, &Sample::output), pile)) {
       std::erase_if(samples, [at = limit](const Sample& sample) { return sample.output == at; });
-      findings.push_back(std::format("Results are clamped: none is {} {:.4g}.", side, limit + 0.0));
+      findings.push_back(formatted("Results are clamped: none is {} {:.4g}.", side, limit + 0.0));
     }
   }
 }
@@ -110,7 +110,7 @@ void describe_weights(const Model& found, const Model& expected, double slack,
     const auto near = [&](int a, int b) { return std::abs(found[a] - expected[b]) < slack + 1e-3; };
     if (near(i, j) && near(j, i) && !near(i, i)) {
       findings.push_back(
-          std::format("The {} and {} channels are swapped.", kChannelNames[i], kChannelNames[j]));
+          formatted("The {} and {} channels are swapped.", kChannelNames[i], kChannelNames[j]));
       explained[i] = matches(i, j);
       explained[j] = matches(j, i);
     }
@@ -118,11 +118,11 @@ void describe_weights(const Model& found, const Model& expected, double slack,
   for (int i = 0; i < 3; ++i) {
     if (explained[i]) continue;
     const int digits = std::abs(found[i] - expected[i]) < 0.9e-4 ? 6 : 4;
-    findings.push_back(std::format("The {0} weight is {1:.{3}f}, expected {2:.{3}f}.",
-                                   kChannelNames[i], found[i], expected[i], digits));
+    findings.push_back(formatted("The {0} weight is {1:.{3}f}, expected {2:.{3}f}.",
+                                 kChannelNames[i], found[i], expected[i], digits));
   }
   if (std::abs(found[3]) > 4 * slack) {
-    findings.push_back(std::format("A constant {:.4g} is added to every result.", found[3]));
+    findings.push_back(formatted("A constant {:.4g} is added to every result.", found[3]));
   }
 }
 
@@ -142,7 +142,7 @@ std::optional<Sentences> explain(std::vector<Sample> samples, const Model& expec
   for (const Rounding& rounding : kRoundings) {
     if (residual <= rounding.error &&
         std::ranges::all_of(samples, rounding.holds, &Sample::output)) {
-      findings.push_back(std::format("Results are rounded to {}.", rounding.name));
+      findings.push_back(formatted("Results are rounded to {}.", rounding.name));
       describe_weights(found, expected, rounding.error * scale / 4, findings);
       return findings;
     }
@@ -207,18 +207,17 @@ Sentences diagnose_values(RgbView rgb, GrayView gray, const Weights& weights) {
 
 std::string diagnose_unwritten(const Verdict& verdict, Size size) {
   if (verdict.unwritten == size.pixels()) {
-    return std::format(
-        "Nothing is written at {}, or the kernel adds to what its output held before.",
-        to_string(size));
+    return formatted("Nothing is written at {}, or the kernel adds to what its output held before.",
+                     to_string(size));
   }
   const std::string pixels = counted(verdict.unwritten, "pixel");
   if (verdict.first_unwritten + verdict.unwritten == size.pixels()) {
-    return std::format("The tail is dropped: {} at the end of {} left unwritten.", pixels,
-                       to_string(size));
+    return formatted("The tail is dropped: {} at the end of {} left unwritten.", pixels,
+                     to_string(size));
   }
   const Point first = pixel_position(verdict.first_unwritten, size);
-  return std::format("{} left unwritten at {}, the first at ({}, {}).", pixels, to_string(size),
-                     first.x, first.y);
+  return formatted("{} left unwritten at {}, the first at ({}, {}).", pixels, to_string(size),
+                   first.x, first.y);
 }
 
 }  // namespace lumascope

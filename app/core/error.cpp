@@ -11,9 +11,9 @@ void warn(std::string_view message) noexcept {
 
 void abandon_device(std::string_view api) {
   warn(
-      std::format("the {} device has not answered for {} s and is taken as lost. Start Lumascope "
-                  "again; if it recurs, look for the driver's messages in dmesg.",
-                  api, kDeviceTimeoutSeconds));
+      formatted("the {} device has not answered for {} s and is taken as lost. Start Lumascope "
+                "again; if it recurs, look for the driver's messages in dmesg.",
+                api, kDeviceTimeoutSeconds));
   std::_Exit(static_cast<int>(ExitCode::no_device));
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <format>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
+
+#include "core/format.hpp"
 
 namespace lumascope {
 
@@ -23,8 +24,8 @@ template <ExitCode Code>
 class ErrorOf : public Error {
  public:
   template <class... Args>
-  explicit ErrorOf(std::format_string<Args...> text, Args&&... args)
-      : Error(Code, std::format(text, std::forward<Args>(args)...)) {}
+  explicit ErrorOf(std::format_string<const Args&...> text, const Args&... args)
+      : Error(Code, formatted(text, args...)) {}
 };
 
 /// A user's kernel did not build, crashed or hung.

@@ -31,7 +31,7 @@ Size parse_size(std::string_view text) {
 }
 
 std::string to_string(Size size) {
-  return std::format("{}×{}", size.width, size.height);
+  return formatted("{}×{}", size.width, size.height);
 }
 
 }  // namespace lumascope

@@ -1,7 +1,6 @@
 #include "core/text.hpp"
 
 #include <cmath>
-#include <format>
 
 namespace lumascope {
 
@@ -20,17 +19,16 @@ std::string grouped(std::int64_t value) {
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {
-  return std::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+  return formatted("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
 std::string rate_text(double rate) {
-  return rate < 100 ? std::format("{:.1f}", rate) : grouped(std::llround(rate));
+  return rate < 100 ? formatted("{:.1f}", rate) : grouped(std::llround(rate));
 }
 
 std::string bytes_text(std::uint64_t bytes) {
   const auto value = static_cast<double>(bytes);
-  return value < 1e9 ? std::format("{:.1f} MB", value / 1e6)
-                     : std::format("{:.1f} GB", value / 1e9);
+  return value < 1e9 ? formatted("{:.1f} MB", value / 1e6) : formatted("{:.1f} GB", value / 1e9);
 }
 
 }  // namespace lumascope

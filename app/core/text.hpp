@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/format.hpp"
+
 namespace lumascope {
 
 std::string_view trim(std::string_view text);

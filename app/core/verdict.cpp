@@ -6,11 +6,11 @@ namespace lumascope {
 
 std::string to_string(const Verdict& verdict) {
   const std::string errors =
-      std::format("largest error {:.3g} ({:.3g} ULP, {:.3g}% of the tolerance)",
-                  verdict.max_absolute, verdict.max_ulps, 100.0 * verdict.max_share);
+      formatted("largest error {:.3g} ({:.3g} ULP, {:.3g}% of the tolerance)", verdict.max_absolute,
+                verdict.max_ulps, 100.0 * verdict.max_share);
   if (verdict.passed()) return "PASS, " + errors;
-  return std::format("FAIL, {} wrong, {} unwritten, {}", counted(verdict.wrong, "pixel"),
-                     grouped(verdict.unwritten), errors);
+  return formatted("FAIL, {} wrong, {} unwritten, {}", counted(verdict.wrong, "pixel"),
+                   grouped(verdict.unwritten), errors);
 }
 
 }  // namespace lumascope

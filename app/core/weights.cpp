@@ -27,7 +27,7 @@ Weights parse_weights(std::string_view text) {
 std::string to_string(const Weights& weights) {
   const std::string_view preset = name_of(kWeightPresets, weights);
   if (!preset.empty()) return std::string(preset);
-  return std::format("{},{},{}", weights.red, weights.green, weights.blue);
+  return formatted("{},{},{}", weights.red, weights.green, weights.blue);
 }
 
 }  // namespace lumascope

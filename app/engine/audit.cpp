@@ -27,17 +27,17 @@ Audit audit_run(Backend& backend, const Workspace& workspace, int slot, const So
 std::vector<std::string> diagnose(const Audit& audit, Size size,
                                   std::vector<std::string> findings) {
   if (audit.verdict.wrong > 0 && findings.empty()) {
-    findings.push_back(std::format(
+    findings.push_back(formatted(
         "No explanation fits the wrong pixels at {}: look at the indexing and at special values.",
         to_string(size)));
   }
   if (audit.verdict.unwritten > 0) findings.push_back(diagnose_unwritten(audit.verdict, size));
   if (audit.damage.overrun > 0) {
-    findings.push_back(std::format("It overruns its buffers: {} written out of bounds at {}.",
-                                   counted(audit.damage.overrun, "float"), to_string(size)));
+    findings.push_back(formatted("It overruns its buffers: {} written out of bounds at {}.",
+                                 counted(audit.damage.overrun, "float"), to_string(size)));
   }
   if (audit.damage.input_modified) {
-    findings.push_back(std::format("It modifies its input at {}.", to_string(size)));
+    findings.push_back(formatted("It modifies its input at {}.", to_string(size)));
   }
   return findings;
 }
@@ -45,7 +45,7 @@ std::vector<std::string> diagnose(const Audit& audit, Size size,
 std::string to_string(const Audit& audit) {
   std::string text = audit.passed() || !audit.verdict.passed() ? to_string(audit.verdict) : "FAIL";
   if (audit.damage.overrun > 0) {
-    text += std::format(", {} written out of bounds", counted(audit.damage.overrun, "float"));
+    text += formatted(", {} written out of bounds", counted(audit.damage.overrun, "float"));
   }
   return audit.damage.input_modified ? text + ", input modified" : text;
 }

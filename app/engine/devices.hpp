@@ -15,7 +15,7 @@ struct Devices {
       if (route.may_fall_back) make_zero_copy_transport(*backend, gpu, {1, 1});
     } catch (const DeviceError& error) {
       route.transport = TransportKind::staged;
-      route.why_not_better = std::format("sharing an image failed: {}", error.what());
+      route.why_not_better = formatted("sharing an image failed: {}", error.what());
     }
   }
 

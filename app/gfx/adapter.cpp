@@ -53,7 +53,7 @@ std::string why_no_export(VkInstance instance, VkPhysicalDevice device) {
   for (const std::string_view name :
        {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME}) {
     if (std::ranges::none_of(extensions, [&](const auto& e) { return e.extensionName == name; })) {
-      return std::format("it lacks {}", name);
+      return formatted("it lacks {}", name);
     }
   }
   for (const VkFormat format : {kSourceFormat, kResultFormat, kMarksFormat}) {

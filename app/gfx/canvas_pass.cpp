@@ -13,7 +13,7 @@ constexpr std::uint32_t kLayeredShader[] = {
 };
 constexpr Size kWorkgroup{32, 4};
 
-struct PushConstants {
+struct PaneConstants {
   Pane pane;
   int pixels_per_group;
   Size image;
@@ -29,7 +29,7 @@ int pixels_per_group(float texels_per_pixel) {
 
 CanvasPass::CanvasPass(const Gpu& gpu, std::uint32_t slots)
     : bindings_(gpu.device(), {kSampledImage, kSampledImage, kSampledImage, kStorageImage},
-                sizeof(PushConstants), VK_FILTER_NEAREST, slots) {}
+                sizeof(PaneConstants), VK_FILTER_NEAREST, slots) {}
 
 void CanvasPass::record(VkCommandBuffer commands, std::uint32_t slot, const Pictures& pictures,
                         std::span<const Pane> panes, const Image& frame) {
@@ -44,7 +44,7 @@ void CanvasPass::record(VkCommandBuffer commands, std::uint32_t slot, const Pict
     Pipeline& pipeline = pipelines_[{layered, pane.content}];
     if (!pipeline) pipeline = bindings_.make_pipeline(code, static_cast<int>(pane.content));
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
-    const PushConstants constants{pane, pixels_per_group(pane.texels_per_pixel),
+    const PaneConstants constants{pane, pixels_per_group(pane.texels_per_pixel),
                                   pictures.result().size()};
     bindings_.push(commands, constants);
     vkCmdDispatch(commands, ceil_div(pane.area.size.width, constants.pixels_per_group),

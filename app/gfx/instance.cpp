@@ -19,7 +19,7 @@ VkBool32 on_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                     VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                     const VkDebugUtilsMessengerCallbackDataEXT* data, void* /*user*/) {
   ++message_count;
-  warn(std::format("Vulkan validation: {}", data->pMessage));
+  warn(formatted("Vulkan validation: {}", data->pMessage));
   return VK_FALSE;
 }
 

@@ -16,7 +16,7 @@ constexpr std::uint32_t kTilesPerRow = 64;
 /// Room for the panels, a full plot and a message, so that ordinary use never reallocates.
 constexpr std::size_t kLeastTriangleBytes = 1UL << 20U;
 
-struct PushConstants {
+struct LayerConstants {
   std::uint32_t first_word;
   std::uint32_t tiles;
 };
@@ -25,8 +25,8 @@ struct PushConstants {
 
 Overlay::Overlay(const Gpu& gpu)
     : gpu_(gpu),
-      bindings_(gpu.device(), {kSampledImage, kStorageImage, kStorageBuffer}, sizeof(PushConstants),
-                VK_FILTER_LINEAR, kFramesInFlight * textures_.size()),
+      bindings_(gpu.device(), {kSampledImage, kStorageImage, kStorageBuffer},
+                sizeof(LayerConstants), VK_FILTER_LINEAR, kFramesInFlight * textures_.size()),
       pipeline_(bindings_.make_pipeline(kShader)) {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -108,7 +108,7 @@ void Overlay::record(VkCommandBuffer commands, std::uint32_t slot, const Image& 
   for (const TriangleBins::Layer& layer : bins_.layers()) {
     barrier(commands, {frame.handle()});
     bindings_.bind(commands, slot * textures_.size() + layer.texture - 1);
-    bindings_.push(commands, PushConstants{layer.first_word, layer.tiles});
+    bindings_.push(commands, LayerConstants{layer.first_word, layer.tiles});
     vkCmdDispatch(commands, kTilesPerRow, ceil_div(layer.tiles, kTilesPerRow), 1);
   }
 }

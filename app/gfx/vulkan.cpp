@@ -12,8 +12,8 @@ void check(VkResult result, std::string_view call, std::source_location place) {
         "out of memory for the display's images: use a smaller image, or close other GPU programs");
   }
   const std::string where =
-      std::format("{}, {}:{}", call, std::filesystem::path(place.file_name()).filename().string(),
-                  place.line());
+      formatted("{}, {}:{}", call, std::filesystem::path(place.file_name()).filename().string(),
+                place.line());
   if (result == VK_ERROR_DEVICE_LOST) {
     throw DeviceError(
         "the Vulkan device was lost ({}). Start Lumascope again; if it recurs, look "

@@ -15,17 +15,17 @@ int preference(const gfx::Adapter& adapter) {
 /// Empty if nothing stands in the way. `twin` is the adapter with the device's UUID, or null.
 std::string obstacle_to_sharing(const DeviceInfo& device, const gfx::Adapter* twin) {
   if (twin == nullptr) {
-    return std::format(
+    return formatted(
         "Vulkan does not see {}: install NVIDIA's Vulkan driver, or give the "
         "container the graphics capability (WSL2 has none)",
         device.name);
   }
   if (!twin->presents) {
-    return std::format("{} cannot present to this display: try __NV_PRIME_RENDER_OFFLOAD=1",
-                       device.name);
+    return formatted("{} cannot present to this display: try __NV_PRIME_RENDER_OFFLOAD=1",
+                     device.name);
   }
   if (!twin->why_no_export.empty()) {
-    return std::format("{} cannot share with CUDA, as {}", device.name, twin->why_no_export);
+    return formatted("{} cannot share with CUDA, as {}", device.name, twin->why_no_export);
   }
   return device.imports_timelines ? "" : "CUDA cannot import timeline semaphores on this device";
 }
@@ -64,9 +64,8 @@ Route choose_route(const Candidates& candidates, std::vector<gfx::Adapter> adapt
 }
 
 std::string to_string(const Route& route) {
-  return std::format("{} · {} · {}", route.device.name,
-                     name_of(kBackendKinds, route.device.backend),
-                     name_of(kTransportKinds, route.transport));
+  return formatted("{} · {} · {}", route.device.name, name_of(kBackendKinds, route.device.backend),
+                   name_of(kTransportKinds, route.transport));
 }
 
 }  // namespace lumascope

@@ -51,8 +51,8 @@ ConversionResult write_stage(Job job) {
   try {
     if (const std::int64_t clipped = write_gray(output, job.gray.view())) {
       job.result.notes.push_back(about_file(
-          output, std::format("Clipped {} outside 0 to 1; npy, pfm and exr keep every value.",
-                              counted(clipped, "pixel"))));
+          output, formatted("Clipped {} outside 0 to 1; npy, pfm and exr keep every value.",
+                            counted(clipped, "pixel"))));
     }
   } catch (const InputError& error) {
     job.result.error = error.what();

@@ -12,20 +12,20 @@
 namespace lumascope {
 namespace {
 
-auto with_type(SampleType type, auto&& use) {
+auto with_type(StoredType type, auto&& use) {
   switch (type) {
-    case SampleType::u8: return use(std::uint8_t{});
-    case SampleType::u16: return use(std::uint16_t{});
-    case SampleType::u32: return use(std::uint32_t{});
-    case SampleType::f16: return use(Imath::half{});
-    case SampleType::f32: return use(float{});
-    case SampleType::f64: break;
+    case StoredType::u8: return use(std::uint8_t{});
+    case StoredType::u16: return use(std::uint16_t{});
+    case StoredType::u32: return use(std::uint32_t{});
+    case StoredType::f16: return use(Imath::half{});
+    case StoredType::f32: return use(float{});
+    case StoredType::f64: break;
   }
   return use(double{});
 }
 
 template <class T>
-float load(const std::byte* sample, const PixelFormat& format) {
+float load(const std::byte* sample, const StoredPixel& format) {
   std::array<std::byte, sizeof(T)> bytes;
   std::memcpy(bytes.data(), sample, sizeof(T));
   if (format.order != std::endian::native) std::ranges::reverse(bytes);
@@ -34,7 +34,7 @@ float load(const std::byte* sample, const PixelFormat& format) {
 }
 
 template <class T>
-void paint_run(const std::byte* from, PixelFormat format, Plane plane, int count, float* to,
+void paint_run(const std::byte* from, StoredPixel format, Plane plane, int count, float* to,
                std::ptrdiff_t step) {
   if (format.maximum == 0) format.maximum = static_cast<float>(std::numeric_limits<T>::max());
   for (int x = 0; x < count; ++x) {
@@ -55,7 +55,7 @@ void paint_run(const std::byte* from, PixelFormat format, Plane plane, int count
 
 }  // namespace
 
-std::int64_t PixelFormat::bytes() const {
+std::int64_t StoredPixel::bytes() const {
   return samples * with_type(type, [](auto sample) { return std::int64_t{sizeof(sample)}; });
 }
 
@@ -78,7 +78,7 @@ Canvas::Canvas(Size stored, Orientation orientation) : stored_(stored) {
   if (transposed) std::swap(x_step_, y_step_);
 }
 
-void Canvas::paint(Rect area, const void* pixels, PixelFormat format, Plane plane,
+void Canvas::paint(Rect area, const void* pixels, StoredPixel format, Plane plane,
                    std::int64_t pitch) {
   const std::int64_t pixel_bytes = format.bytes();
   const int width = area.size.width;

@@ -20,11 +20,11 @@ enum class Orientation {
   left_bottom,
 };
 
-enum class SampleType { u8, u16, u32, f16, f32, f64 };
+enum class StoredType { u8, u16, u32, f16, f32, f64 };
 
 /// How a file stores a pixel.
-struct PixelFormat {
-  SampleType type = SampleType::u8;
+struct StoredPixel {
+  StoredType type = StoredType::u8;
   int samples = 3;    ///< One or two are gray, more are RGB. The rest are ignored.
   float maximum = 0;  ///< What integers are divided by; 0 for the largest of the type.
   std::endian order = std::endian::native;
@@ -44,7 +44,7 @@ class Canvas {
   Size stored_size() const { return stored_; }
 
   /// `area` is in stored coordinates. A `pitch` of 0 means dense rows.
-  void paint(Rect area, const void* pixels, PixelFormat format, Plane plane = Plane::all,
+  void paint(Rect area, const void* pixels, StoredPixel format, Plane plane = Plane::all,
              std::int64_t pitch = 0);
 
   RgbImage finish() { return std::move(image_); }

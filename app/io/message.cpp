@@ -9,7 +9,7 @@
 namespace lumascope {
 
 std::string about_file(const std::filesystem::path& file, std::string_view text) {
-  std::string line = std::format("{}: {}", file.string(), text);
+  std::string line = formatted("{}: {}", file.string(), text);
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == '\x7f'; }, '?');
   return line;
 }

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <format>
 #include <random>
 
 #include "core/interrupt.hpp"
@@ -39,7 +38,7 @@ OutputFile::OutputFile(const fs::path& path) {
   }
   // A rename would replace even a read-only file.
   if (fs::exists(status) && access(target_.c_str(), W_OK) != 0) throw_errno("cannot write");
-  temporary_ = target_.parent_path() / std::format(".lumascope-{:08x}.tmp", std::random_device()());
+  temporary_ = target_.parent_path() / formatted(".lumascope-{:08x}.tmp", std::random_device()());
   stream_.reset(std::fopen(temporary_.c_str(), "wbxe"));
   if (!stream_) throw_errno("cannot write");
   if (fs::exists(status)) fchmod(fileno(stream_.get()), static_cast<mode_t>(status.permissions()));

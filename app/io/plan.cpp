@@ -45,8 +45,8 @@ void require_separate_files(const std::vector<Conversion>& plan) {
       require_not_an_input(target, {inputs.at(*id)});
     }
     if (const auto [first, added] = sources.emplace(target, input); !added) {
-      refuse(output, std::format("both {} and {} would be written here", first->second.string(),
-                                 input.string()));
+      refuse(output, formatted("both {} and {} would be written here", first->second.string(),
+                               input.string()));
     }
   }
 }
@@ -73,7 +73,7 @@ std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
   } else {
     if (format && extension_of("any" + extension) != extension_of(output)) {
       refuse(output,
-             std::format(
+             formatted(
                  "the name does not end in {}, the format asked for (end a folder's name with /)",
                  extension));
     }

@@ -15,12 +15,11 @@ ImVec2 centre_of(const Session& session, const Showing& showing, Point pixel) {
 std::string value_text(const Session& session, Content content, const float* rgb, float gray) {
   const int digits = session.camera.zoom() >= scaled(120) ? 9 : 4;
   if (content == Content::input)
-    return std::format("{0:.{3}g}\n{1:.{3}g}\n{2:.{3}g}", rgb[0], rgb[1], rgb[2], digits);
+    return formatted("{0:.{3}g}\n{1:.{3}g}\n{2:.{3}g}", rgb[0], rgb[1], rgb[2], digits);
   const PixelError error = judge(rgb, gray, session.runner.report().scrutiny.criteria);
   if (error.outcome == Outcome::unwritten) return "unwritten";
-  if (content == Content::output || !std::isfinite(gray))
-    return std::format("{:.{}g}", gray, digits);
-  return std::format("{:.1e}\n{:.2g} ULP", error.absolute, error.ulps);
+  if (content == Content::output || !std::isfinite(gray)) return formatted("{:.{}g}", gray, digits);
+  return formatted("{:.1e}\n{:.2g} ULP", error.absolute, error.ulps);
 }
 
 void draw_values(const Session& session, const Showing& showing) {
@@ -70,10 +69,10 @@ void draw_legend(ErrorScale scale, ImVec2 corner) {
                                     at + ImVec2((stop + 1) * step, line / 2), from, to, to, from);
   }
   at.y += 0.6F * line;
-  const std::string high = in_ulps ? std::format("{:g} or more", kFullScaleUlps) : "100%";
+  const std::string high = in_ulps ? formatted("{:g} or more", kFullScaleUlps) : "100%";
   canvas->AddText(
       at, kMuted,
-      in_ulps ? "0" : std::format("{:g}%", 100 * std::pow(10.0, -kToleranceDecades)).c_str());
+      in_ulps ? "0" : formatted("{:g}%", 100 * std::pow(10.0, -kToleranceDecades)).c_str());
   canvas->AddText(at + ImVec2(width - ImGui::CalcTextSize(high.c_str()).x, 0), kMuted,
                   high.c_str());
   at.y += 1.2F * line;
@@ -94,8 +93,7 @@ std::string title_of(const Session& session, Content content) {
   }
   const gfx::Channel channel = session.settings.channel;
   return "Input · " + session.source_name +
-         (channel == gfx::Channel::all ? ""
-                                       : std::format(" · {} only", name_of(kChannels, channel)));
+         (channel == gfx::Channel::all ? "" : formatted(" · {} only", name_of(kChannels, channel)));
 }
 
 }  // namespace

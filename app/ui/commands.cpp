@@ -156,8 +156,8 @@ std::string Command::shortcut() const {
   if (keys == 0) return std::string(typed.substr(0, 1));
   std::string_view key = ImGui::GetKeyName(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_));
   key = key.substr(0, key.find("Arrow"));
-  return std::format("{}{}{}", (keys & kCtrl) != 0 ? "Ctrl+" : "",
-                     (keys & kShift) != 0 ? "Shift+" : "", key);
+  return formatted("{}{}{}", (keys & kCtrl) != 0 ? "Ctrl+" : "",
+                   (keys & kShift) != 0 ? "Shift+" : "", key);
 }
 
 std::span<const Command> commands() {

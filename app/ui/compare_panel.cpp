@@ -26,10 +26,10 @@ void draw_plot(const BenchReport& report) {
   sizes.reserve(report.heats.size());
   ticks.reserve(report.heats.size());
   for (const Heat& heat : report.heats) {
-    ticks.push_back(sizes
-                        .emplace_back(std::format("{}²{}", heat.size.width,
-                                                  heat.throttled ? " (throttled)" : ""))
-                        .c_str());
+    ticks.push_back(
+        sizes
+            .emplace_back(formatted("{}²{}", heat.size.width, heat.throttled ? " (throttled)" : ""))
+            .c_str());
   }
   const auto groups = static_cast<int>(sizes.size());
   if (groups == 0 ||
@@ -53,8 +53,8 @@ void draw_plot(const BenchReport& report) {
     ImPlot::PlotBars(literal(row.kernel).c_str(), &x, &rate, 1, 0.9 * width);
     if (ImPlot::IsPlotHovered() && std::abs(ImPlot::GetPlotMousePos().x - x) < width / 2 &&
         ImGui::BeginTooltip()) {
-      text(std::format("{}: {} GB/s, {:.2f} µs\n{}", row.kernel, rate_text(rate), row.time->median,
-                       row.standing()));
+      text(formatted("{}: {} GB/s, {:.2f} µs\n{}", row.kernel, rate_text(rate), row.time->median,
+                     row.standing()));
       ImGui::EndTooltip();
     }
   }
@@ -91,8 +91,8 @@ void draw_compare_panel(Session& session, Rect canvas) {
   } else {
     const bool has_heats = comparing.report && !comparing.report->heats.empty();
     text(has_heats
-             ? std::format("{} timing on {}", name_of(kTimings, comparing.report->heats[0].timing),
-                           comparing.report->device.name)
+             ? formatted("{} timing on {}", name_of(kTimings, comparing.report->heats[0].timing),
+                         comparing.report->device.name)
              : "The measurement of --bench, on noise.",
          kMuted);
   }

@@ -12,7 +12,7 @@ namespace {
 // Each returns true when it is done.
 
 bool draw_help() {
-  big_text(std::format("Lumascope {}", kVersion), 24);
+  big_text(formatted("Lumascope {}", kVersion), 24);
   text(
       "Wheel: zoom about the cursor.  Drag: pan.  Drop an image, a folder or a kernel file to open "
       "it.",
@@ -53,7 +53,7 @@ std::optional<Point> parse_point(std::string_view typed) {
 
 bool draw_go_to(Session& session) {
   const Size size = session.runner.source().size;
-  text(std::format("Go to a pixel, from 0, 0 to {}, {}", size.width - 1, size.height - 1));
+  text(formatted("Go to a pixel, from 0, 0 to {}, {}", size.width - 1, size.height - 1));
   if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(scaled(320));
   const bool entered = ImGui::InputTextWithHint("##place", "x, y", &session.typed,

@@ -22,7 +22,7 @@ void draw_bars(const Inspection& inspection, Range range) {
   ImPlot::SetNextLineStyle({}, 0);
   ImPlot::PlotBars("counts", inspection.histogram.data(), kHistogramBins, 1.0);
   ImPlot::EndPlot();
-  tooltip(std::format("The output's values, from {:.4g} to {:.4g}.", range.low, range.high));
+  tooltip(formatted("The output's values, from {:.4g} to {:.4g}.", range.low, range.high));
 }
 
 }  // namespace
@@ -35,15 +35,14 @@ void draw_histogram_panel(const Session& session) {
   draw_bars(inspection, report.scrutiny.histogram_range);
   const bool is_modest = std::max(-values.min, values.max) < 100;
   const auto number = [&](double value) {
-    return is_modest ? std::format("{:.3f}", value) : std::format("{:.0e}", value);
+    return is_modest ? formatted("{:.3f}", value) : formatted("{:.0e}", value);
   };
   fact("Min · mean · max", values.finite == 0
                                ? "–"
-                               : std::format("{} · {} · {}", number(values.min),
-                                             number(values.mean()), number(values.max)));
-  tooltip(
-      std::format("min {:.9g}\nmean {:.9g}\nmax {:.9g}", values.min, values.mean(), values.max));
-  fact("NaN · Inf", std::format("{} · {}", grouped(values.nans), grouped(values.infs)),
+                               : formatted("{} · {} · {}", number(values.min),
+                                           number(values.mean()), number(values.max)));
+  tooltip(formatted("min {:.9g}\nmean {:.9g}\nmax {:.9g}", values.min, values.mean(), values.max));
+  fact("NaN · Inf", formatted("{} · {}", grouped(values.nans), grouped(values.infs)),
        values.nans + values.infs > 0 ? kCaution : kText);
 }
 

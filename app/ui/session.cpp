@@ -96,7 +96,7 @@ void Session::save(const std::filesystem::path& file, std::function<std::string(
   attempt([&] {
     require_not_an_input(file, gallery.files());
     saving_ = Task<std::string>([file, job = std::move(write)](const std::stop_token& /*never*/) {
-      return std::format("Saved {}{}.", file.string(), job());
+      return formatted("Saved {}{}.", file.string(), job());
     });
   });
 }
@@ -106,7 +106,7 @@ void Session::save_result(std::filesystem::path file) {
     if (!runner.audit()) throw InputError("there is no result to save");
     save(path, [path, gray = std::make_shared<GrayImage>(runner.read_result())] {
       const std::int64_t clipped = write_gray(path, gray->view());
-      return clipped == 0 ? "" : std::format(", with {} clipped", counted(clipped, "pixel"));
+      return clipped == 0 ? "" : formatted(", with {} clipped", counted(clipped, "pixel"));
     });
   });
 }

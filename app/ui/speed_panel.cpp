@@ -36,11 +36,11 @@ void draw_speed_panel(const Session& session) {
 
   big_text(microseconds ? rate_text(rate) + " GB/s" : "– GB/s", 38, microseconds ? kText : kMuted);
   std::string remark;
-  if (microseconds && peak > 0) remark = std::format("{:.0f}% of peak", 100 * rate / peak);
+  if (microseconds && peak > 0) remark = formatted("{:.0f}% of peak", 100 * rate / peak);
   if (session.route.device.backend == BackendKind::cpu) remark = "on the CPU";
   remark_beside(remark, 38, peak > 0 ? kAccent : kCaution);
   tooltip(peak > 0
-              ? std::format("The memory's peak, the line in the plot, is {} GB/s.", rate_text(peak))
+              ? formatted("The memory's peak, the line in the plot, is {} GB/s.", rate_text(peak))
               : "No GPU is doing this work.");
 
   std::vector<double> rates;
@@ -50,7 +50,7 @@ void draw_speed_panel(const Session& session) {
   }
   draw_history(rates, rate, peak);
   fact(runner.is_cache_warm() ? "Kernel time, cache-warm" : "Kernel time",
-       microseconds ? std::format("{:.1f} µs", *microseconds) : "–");
+       microseconds ? formatted("{:.1f} µs", *microseconds) : "–");
 }
 
 }  // namespace lumascope::ui

@@ -12,8 +12,8 @@ std::string describe_hovered(const Session& session) {
   const Point pixel = probe.area.contains(*session.hovered) ? *session.hovered : probe.area.origin;
   const Point within{pixel.x - probe.area.origin.x, pixel.y - probe.area.origin.y};
   const float* rgb = probe.rgb.at(within);
-  std::string words = std::format("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y,
-                                  rgb[0], rgb[1], rgb[2]);
+  std::string words = formatted("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y, rgb[0],
+                                rgb[1], rgb[2]);
   if (!session.runner.audit()) return words;
 
   const float gray = *probe.gray.at(within);
@@ -21,16 +21,16 @@ std::string describe_hovered(const Session& session) {
   const PixelError error = judge(rgb, gray, criteria);
   const double reference = reference_gray(rgb, criteria.weights);
   if (error.outcome == Outcome::unwritten)
-    return words + std::format("  →  unwritten   ref {:.12g}", reference);
-  return words + std::format("  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", gray,
-                             reference, error.absolute, error.ulps,
-                             error.outcome == Outcome::right ? "" : "  WRONG");
+    return words + formatted("  →  unwritten   ref {:.12g}", reference);
+  return words + formatted("  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", gray,
+                           reference, error.absolute, error.ulps,
+                           error.outcome == Outcome::right ? "" : "  WRONG");
 }
 
 /// As much as fits: with the device's name, without it, or nothing.
 std::string describe_route(const Route& route, float room) {
-  const std::string brief = std::format("{} · {}", name_of(kBackendKinds, route.device.backend),
-                                        name_of(kTransportKinds, route.transport));
+  const std::string brief = formatted("{} · {}", name_of(kBackendKinds, route.device.backend),
+                                      name_of(kTransportKinds, route.transport));
   for (const std::string& words : {to_string(route), brief}) {
     if (ImGui::CalcTextSize(words.c_str()).x < room) return words;
   }
@@ -45,10 +45,10 @@ void draw_status_bar(const Session& session, Rect area) {
   ImGui::PopStyleVar();
   const Route& route = session.route;
   const std::string rate =
-      session.is_playing() ? std::format("{:.0f} fps", session.frames_per_second) : "paused";
+      session.is_playing() ? formatted("{:.0f} fps", session.frames_per_second) : "paused";
   const std::string figures =
-      std::format("{}   {:.0f}%   {}", to_string(session.runner.source().size),
-                  100 * session.camera.zoom(), rate);
+      formatted("{}   {:.0f}%   {}", to_string(session.runner.source().size),
+                100 * session.camera.zoom(), rate);
 
   // The middle gives way to the right end, and the route to a readout that needs its room.
   const std::string hovered = describe_hovered(session);
@@ -61,10 +61,10 @@ void draw_status_bar(const Session& session, Rect area) {
   const std::string path = describe_route(route, hovered.empty() ? FLT_MAX : room - scaled(900));
   if (!path.empty()) {
     text(path, route.why_not_better.empty() ? kAccent : kCaution);
-    tooltip(std::format("Drawn by {}. {}", route.adapter.name,
-                        route.why_not_better.empty()
-                            ? "No pixel is copied."
-                            : "Not zero-copy: " + route.why_not_better + "."));
+    tooltip(formatted("Drawn by {}. {}", route.adapter.name,
+                      route.why_not_better.empty()
+                          ? "No pixel is copied."
+                          : "Not zero-copy: " + route.why_not_better + "."));
     ImGui::SameLine(0, gap);
   }
   text(hovered.empty() ? route.why_not_better : hovered, hovered.empty() ? kMuted : kText);

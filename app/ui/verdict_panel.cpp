@@ -17,7 +17,7 @@ Headline headline_of(const Session& session) {
     std::string remark = counted(session.runner.source().size.pixels(), "pixel");
     const FrameTally& tally = session.runner.tally();
     if (tally.failed > 0 && tally.failed < tally.frames)
-      remark = std::format("in {} of {} frames", grouped(tally.failed), grouped(tally.frames));
+      remark = formatted("in {} of {} frames", grouped(tally.failed), grouped(tally.frames));
     if (status != nullptr && status->building) remark = "rebuilding…";
     if (is_broken && !status->building) remark = "stale: last good build";
     if (tally.failed > 0) return {"FAIL", kBad, remark};
@@ -36,11 +36,11 @@ void count(std::string_view name, std::int64_t value) {
 
 void draw_largest_error(const Verdict& verdict) {
   const auto figure = [](float value, int decimals) {
-    return value < 1e5 ? std::format("{:.{}f}", value, decimals) : std::format("{:.1e}", value);
+    return value < 1e5 ? formatted("{:.{}f}", value, decimals) : formatted("{:.1e}", value);
   };
   const bool is_finite = std::isfinite(verdict.max_absolute);
   fact("Largest error",
-       is_finite ? std::format("{:.1e} · {} ULP", verdict.max_absolute, figure(verdict.max_ulps, 1))
+       is_finite ? formatted("{:.1e} · {} ULP", verdict.max_absolute, figure(verdict.max_ulps, 1))
                  : "NaN or Inf out of place");
   fact("Of the tolerance", is_finite ? figure(100 * verdict.max_share, 2) + "%" : "beyond any");
 }

@@ -38,9 +38,9 @@ bool is_hidden(GLFWwindow* window) {
 void update_title(GLFWwindow* window, const Session& session) {
   const char* verdict = session.runner.tally().failed == 0 ? " · PASS" : " · FAIL";
   const std::string title =
-      std::format("{} · {}{} · Lumascope", session.source_name,
-                  std::filesystem::path(session.runner.kernel()).filename().string(),
-                  session.runner.audit() ? verdict : "");
+      formatted("{} · {}{} · Lumascope", session.source_name,
+                std::filesystem::path(session.runner.kernel()).filename().string(),
+                session.runner.audit() ? verdict : "");
   if (title != glfwGetWindowTitle(window)) glfwSetWindowTitle(window, title.c_str());
 }
 

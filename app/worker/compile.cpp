@@ -23,9 +23,9 @@ fs::path find_compiler(const char* variable, const char* name) {
   const char* chosen = std::getenv(variable);
   const fs::path program = chosen != nullptr && *chosen != '\0' ? chosen : name;
   const char* path = std::getenv("PATH");
-  std::istringstream folders(std::format("{}:{}:/usr/local/cuda/bin",
-                                         (support_folder() / "toolchain").string(),
-                                         path == nullptr ? "" : path));
+  std::istringstream folders(formatted("{}:{}:/usr/local/cuda/bin",
+                                       (support_folder() / "toolchain").string(),
+                                       path == nullptr ? "" : path));
   for (std::string folder; std::getline(folders, folder, ':');) {
     const fs::path found = folder / program;
     // The folder is resolved but not the name, which tells wrappers such as ccache what to be.
@@ -42,7 +42,7 @@ std::vector<std::string> compiler_command(const fs::path& file, const WorkerOpti
   std::vector<std::string> command;
   if (language_of(file) == KernelLanguage::cuda) {
     command = {find_compiler("CUDACXX", "nvcc"),
-               std::format("-arch=sm_{}", device.architecture),
+               formatted("-arch=sm_{}", device.architecture),
                "-Xcompiler=-fPIC",
                "-lineinfo",
                "-include",
@@ -79,7 +79,7 @@ std::vector<fs::path> read_dependencies(const fs::path& file) {
 }
 
 std::string digest(const std::string& text) {
-  return std::format("{:016x}", std::hash<std::string>{}(text));
+  return formatted("{:016x}", std::hash<std::string>{}(text));
 }
 
 std::string digest_of_contents(const std::vector<fs::path>& files) {
@@ -129,9 +129,9 @@ fs::path compile(const fs::path& file, const WorkerOptions& options, const Devic
                  const std::stop_token& stop, std::vector<fs::path>& sources) {
   // The recipe names the list of headers that its last build read; their contents name the library.
   const std::vector<std::string> command = compiler_command(file, options, device);
-  const std::string recipe = digest(
-      std::format("{}\n{}\n{}\n{}", join(command, "\n"), change_time(command[0]), device.name,
-                  options.compiler_flags.empty() ? "" : fs::current_path().string()));
+  const std::string recipe =
+      digest(formatted("{}\n{}\n{}\n{}", join(command, "\n"), change_time(command[0]), device.name,
+                       options.compiler_flags.empty() ? "" : fs::current_path().string()));
   const fs::path cache = kernel_cache_folder();
   const fs::path dependencies = cache / (recipe + ".d");
   const auto library = [&] { return cache / (recipe + digest_of_contents(sources) + ".so"); };

@@ -98,11 +98,11 @@ std::optional<Process::Ending> Process::ending() const {
   if (info.si_pid == 0) return std::nullopt;
   const int status = info.si_status;
   if (info.si_code == CLD_EXITED) {
-    return Ending{status == 0, std::format("exited with status {}", status)};
+    return Ending{status == 0, formatted("exited with status {}", status)};
   }
   const char* name = sigabbrev_np(status);
-  return Ending{false, std::format("crashed with SIG{} ({})", name == nullptr ? "" : name,
-                                   strsignal(status))};
+  return Ending{
+      false, formatted("crashed with SIG{} ({})", name == nullptr ? "" : name, strsignal(status))};
 }
 
 bool Process::has_busy_descendant() const {

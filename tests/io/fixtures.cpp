@@ -2,8 +2,6 @@
 
 #include <libdeflate.h>
 
-#include <format>
-
 #include "io/bytes.hpp"
 #include "io/owner.hpp"
 
@@ -75,14 +73,13 @@ std::string gif(Size size, const std::string& blocks) {
 }
 
 std::string hdr(const std::string& axes, const std::string& data, const std::string& signature) {
-  return std::format("#?{}\nFORMAT=32-bit_rle_rgbe\n\n{}\n{}", signature, axes, data);
+  return formatted("#?{}\nFORMAT=32-bit_rle_rgbe\n\n{}\n{}", signature, axes, data);
 }
 
 std::string npy(const std::string& dtype, const std::string& shape, const std::string& data,
                 bool fortran, int version) {
-  const std::string header =
-      std::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", dtype,
-                  fortran ? "True" : "False", shape);
+  const std::string header = formatted("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n",
+                                       dtype, fortran ? "True" : "False", shape);
   return "\x93NUMPY" + bytes({version, 0}) +
          little_endian_bytes(header.size(), version == 1 ? 2 : 4) + header + data;
 }

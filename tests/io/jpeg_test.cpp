@@ -1,4 +1,3 @@
-#include <format>
 
 #include "io/bytes.hpp"
 #include "io/jpeg_errors.hpp"
@@ -105,7 +104,7 @@ TEST_F(SampleTest, PhotographsComeOutUpright) {
   const Floats upright = samples_of(sample("exif-orientation/Landscape_1.jpg"));
   for (int orientation = 2; orientation <= 8; ++orientation) {
     const Floats other =
-        samples_of(sample(std::format("exif-orientation/Landscape_{}.jpg", orientation)));
+        samples_of(sample(formatted("exif-orientation/Landscape_{}.jpg", orientation)));
     ASSERT_EQ(other.size(), upright.size());
     double sum = 0;
     for (std::size_t i = 0; i < other.size(); ++i) sum += std::abs(other[i] - upright[i]);

@@ -2,7 +2,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <format>
 #include <fstream>
 
 #include "core/interrupt.hpp"
@@ -23,11 +22,11 @@ std::vector<std::string> liars(Size size) {
           tga(size, 2, 24, 0, few),
           tga(size, 10, 24, 0, few),
           gif(size, gif_frame(size, {1})),
-          hdr(std::format("-Y {} +X {}", height, width), few),
-          std::format("P6 {} {} 255\n{}", width, height, few),
-          std::format("P2 {} {} 255\n1 2 3", width, height),
-          std::format("PF {} {} -1\n{}", width, height, few),
-          npy("<f4", std::format("{}, {}", height, width), few)};
+          hdr(formatted("-Y {} +X {}", height, width), few),
+          formatted("P6 {} {} 255\n{}", width, height, few),
+          formatted("P2 {} {} 255\n1 2 3", width, height),
+          formatted("PF {} {} -1\n{}", width, height, few),
+          npy("<f4", formatted("{}, {}", height, width), few)};
 }
 
 TEST_F(Reading, GoesByContentWhateverTheName) {

@@ -36,7 +36,7 @@ TEST_P(Canvas, ShowsEachView) {
   ui::Session& session = open(ViewMode::split);
   for (const auto& [name, view] : ui::kViewModes) {
     session.settings.view = view;
-    EXPECT_TRUE(matches_golden(shot(), std::format("view-{}", name)));
+    EXPECT_TRUE(matches_golden(shot(), formatted("view-{}", name)));
   }
 }
 

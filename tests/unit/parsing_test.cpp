@@ -49,7 +49,7 @@ class SettingsFile : public testing::Test {
     std::ofstream(file) << text;
     return ui::load_settings(file);
   }
-  std::filesystem::path file = testing::TempDir() + std::format("lumascope-{}.json", getpid());
+  std::filesystem::path file = testing::TempDir() + formatted("lumascope-{}.json", getpid());
 };
 
 constexpr ui::Settings kUnusual{

@@ -77,7 +77,7 @@ class Windows {
   }
 
   /// `read(band, pixels)` fills `pixels` with the rows of `band`, which is as wide as the data.
-  void fill(PixelFormat format, const ReadOptions& options, auto read) {
+  void fill(StoredPixel format, const ReadOptions& options, auto read) {
     const int left = std::max(data_.min.x, display_.min.x);
     const int right = std::min(data_.max.x, display_.max.x);
     const int top = std::max(data_.min.y, display_.min.y);
@@ -104,7 +104,7 @@ class Windows {
 void read_channels(Imf::MultiPartInputFile& exr, const ExrChannels& channels, Windows& windows,
                    const ReadOptions& options) {
   Imf::InputPart part(exr, channels.part);
-  const PixelFormat format{SampleType::f32, static_cast<int>(channels.names.size())};
+  const StoredPixel format{StoredType::f32, static_cast<int>(channels.names.size())};
   windows.fill(format, options, [&](const Imath::Box2i& band, char* pixels) {
     Imf::FrameBuffer buffer;
     for (int i = 0; i < format.samples; ++i) {
@@ -123,7 +123,7 @@ void read_chroma(const InputFile& file, const ExrChannels& channels, Windows& wi
   Imf::RgbaInputFile rgba(channels.part, file.path().c_str(), channels.layer);
   const std::int64_t width = windows.data_width();
   if (size_of(rgba.dataWindow()).width != width) throw_changed();
-  windows.fill({SampleType::f16, 4}, options, [&](const Imath::Box2i& band, char* pixels) {
+  windows.fill({StoredType::f16, 4}, options, [&](const Imath::Box2i& band, char* pixels) {
     const Imath::Box2i rows({rgba.dataWindow().min.x, band.min.y}, band.max);
     const auto slice =
         Imf::Slice::Make(Imf::HALF, pixels, rows, sizeof(Imf::Rgba), sizeof(Imf::Rgba) * width);

@@ -69,15 +69,15 @@ ExrChannels explained(Candidate best, int parts) {
   auto& [part, layer, names, chroma, notes] = best.channels;
   for (std::string& name : names) name.insert(0, layer);
   if (parts > 1) {
-    notes.push_back(std::format("Part '{}' was read, of {} parts.", best.part_name, parts));
+    notes.push_back(formatted("Part '{}' was read, of {} parts.", best.part_name, parts));
   }
   if (!layer.empty()) {
     layer.pop_back();
-    notes.push_back(std::format("Layer '{}' was read.", layer));
+    notes.push_back(formatted("Layer '{}' was read.", layer));
   }
   if (best.match == Match::two_colours) notes.emplace_back("A missing colour was read as zero.");
   if (best.match == Match::lone_channel) {
-    notes.push_back(std::format("Channel '{}' was read as gray.", names[0]));
+    notes.push_back(formatted("Channel '{}' was read as gray.", names[0]));
   }
   return best.channels;
 }

@@ -78,7 +78,7 @@ LoadedImage decode_hdr(InputFile& file, const ReadOptions& options) {
   if (has_windows_lines) require_written_as_binary(file, 0);
 
   // stb gets a scanline at a time: its copy of a whole float image would double the memory.
-  const std::string header = std::format("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X {}\n", width);
+  const std::string header = formatted("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X {}\n", width);
   Canvas canvas(size, orientation);
   file.seek(start);
   for (int y = 0; y < height; ++y) {

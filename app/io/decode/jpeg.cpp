@@ -53,7 +53,7 @@ LoadedImage decode_jpeg(InputFile& file, const ReadOptions& options) {
     throw InputError("JPEG with {} components is not supported", jpeg.num_components);
   }
   const bool cmyk = jpeg.out_color_space == JCS_CMYK;
-  const PixelFormat format{.samples = jpeg.output_components,
+  const StoredPixel format{.samples = jpeg.output_components,
                            .maximum = static_cast<float>((1 << jpeg.data_precision) - 1)};
   // Bytes first and floats after: libjpeg has one thread, and painting can use them all.
   const auto bytes = std::make_unique_for_overwrite<JSAMPLE[]>(size.pixels() * format.bytes());

@@ -140,7 +140,7 @@ LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
   }
 
   Canvas canvas(pnm.size);
-  const PixelFormat format{SampleType::u32, pnm.samples(), static_cast<float>(pnm.maximum)};
+  const StoredPixel format{StoredType::u32, pnm.samples(), static_cast<float>(pnm.maximum)};
   std::vector<std::uint32_t> row(pnm.size.width * pnm.samples());
   for (int y = 0; y < pnm.size.height; ++y) {
     report_progress(options, y, pnm.size.height);
@@ -156,7 +156,7 @@ LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
 
 LoadedImage decode_pfm(InputFile& file, const ReadOptions& options) {
   Words words(file);
-  PixelFormat format{SampleType::f32, words.word() == "PF" ? 3 : 1};
+  StoredPixel format{StoredType::f32, words.word() == "PF" ? 3 : 1};
   const Size size = words.size();
   const auto scale = words.number<double>("the scale");
   if (scale == 0 || !std::isfinite(scale)) throw InputError("the scale gives no byte order");
@@ -171,8 +171,7 @@ LoadedImage decode_pfm(InputFile& file, const ReadOptions& options) {
   read_raster(file, canvas, format, false, options);
   LoadedImage image{.pixels = canvas.finish(), .scene_linear = true};
   if (std::abs(scale) != 1) {
-    image.notes.push_back(
-        std::format("The header's scale of {} was not applied.", std::abs(scale)));
+    image.notes.push_back(formatted("The header's scale of {} was not applied.", std::abs(scale)));
   }
   return image;
 }

@@ -17,7 +17,7 @@ using Shape = std::vector<std::int64_t>;
 }
 
 /// The header is a Python dictionary: {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
-std::string read_header(InputFile& file) {
+std::string read_dictionary(InputFile& file) {
   const std::uint32_t version = little_endian(file.read(8), 6, 1);
   if (version < 1 || version > 3) throw InputError("NumPy format {} is not supported", version);
   const int length_bytes = version == 1 ? 2 : 4;
@@ -31,7 +31,7 @@ std::string read_header(InputFile& file) {
 
 /// The rest of `header` after `key`.
 std::string_view value_of(std::string_view header, std::string_view key) {
-  const std::string label = std::format("'{}':", key);
+  const std::string label = formatted("'{}':", key);
   const auto at = header.find(label);
   if (at == std::string_view::npos) throw_damaged();
   return header.substr(at + label.size());
@@ -43,11 +43,11 @@ std::string_view enclosed(std::string_view text, char open, char close) {
   return text.substr(1, end - 1);
 }
 
-PixelFormat parse_format(std::string_view value) {
+StoredPixel parse_format(std::string_view value) {
   if (value.starts_with('[')) throw InputError("a structured array is not an image");
   const std::string_view dtype = enclosed(value, '\'', '\'');
-  using enum SampleType;
-  constexpr std::pair<std::string_view, SampleType> kTypes[] = {
+  using enum StoredType;
+  constexpr std::pair<std::string_view, StoredType> kTypes[] = {
       {"u1", u8}, {"u2", u16}, {"f2", f16}, {"f4", f32}, {"f8", f64}};
   for (const auto& [name, type] : kTypes) {
     if (dtype.substr(dtype.find_first_of("<>|=") == 0 ? 1 : 0) != name) continue;
@@ -77,8 +77,8 @@ bool is_channel_count(std::int64_t extent) {
 }  // namespace
 
 LoadedImage decode_npy(InputFile& file, const ReadOptions& options) {
-  const std::string header = read_header(file);
-  PixelFormat format = parse_format(value_of(header, "descr"));
+  const std::string header = read_dictionary(file);
+  StoredPixel format = parse_format(value_of(header, "descr"));
   const std::string_view order = value_of(header, "fortran_order");
   const bool fortran = order.starts_with("True");
   if (!fortran && !order.starts_with("False")) throw_damaged();
@@ -101,7 +101,7 @@ LoadedImage decode_npy(InputFile& file, const ReadOptions& options) {
                        kAxes[static_cast<int>(options.layout)]);
     }
     if (hwc && chw) {
-      image.notes.push_back(std::format(
+      image.notes.push_back(formatted(
           "Shape ({}) fits both HWC and CHW; HWC was taken, and --layout chw overrides.", tuple));
     }
     channels_first = !hwc;

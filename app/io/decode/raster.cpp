@@ -7,7 +7,7 @@
 
 namespace lumascope {
 
-void read_raster(InputFile& file, Canvas& canvas, PixelFormat format, bool planar,
+void read_raster(InputFile& file, Canvas& canvas, StoredPixel format, bool planar,
                  const ReadOptions& options) {
   const auto [width, height] = canvas.stored_size();
   const int planes = planar && format.samples >= 3 ? 3 : 1;

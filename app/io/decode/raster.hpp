@@ -8,7 +8,7 @@ namespace lumascope {
 
 /// Fills `canvas` from uncompressed rows, a band at a time. If `planar`, each of the format's
 /// samples is a whole image of its own.
-void read_raster(InputFile& file, Canvas& canvas, PixelFormat format, bool planar,
+void read_raster(InputFile& file, Canvas& canvas, StoredPixel format, bool planar,
                  const ReadOptions& options);
 
 /// For a file whose header has Windows line ends, and whose pixels end `bytes` further on. Throws

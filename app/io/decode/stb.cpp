@@ -54,14 +54,14 @@ RgbImage decode_with_stb(std::string_view header, InputFile& file, Size size,
     return &source;
   };
   Size found;
-  PixelFormat format;
+  StoredPixel format;
   if (!stbi_info_from_callbacks(&kCallbacks, rewound(), &found.width, &found.height,
                                 &format.samples)) {
     throw InputError("the header is damaged, or describes more samples than the decoder can hold");
   }
   StbPixels pixels;
   if (stbi_is_16_bit_from_callbacks(&kCallbacks, rewound())) {
-    format.type = SampleType::u16;
+    format.type = StoredType::u16;
     pixels.reset(stbi_load_16_from_callbacks(&kCallbacks, rewound(), &found.width, &found.height,
                                              &format.samples, 0));
   } else {
@@ -77,7 +77,7 @@ RgbImage decode_with_stb(std::string_view header, InputFile& file, Size size,
 
 void paint_hdr_row(std::string_view radiance, Canvas& canvas, int y) {
   Size size;
-  PixelFormat format{SampleType::f32};
+  StoredPixel format{StoredType::f32};
   const StbPixels row(stbi_loadf_from_memory(reinterpret_cast<const stbi_uc*>(radiance.data()),
                                              static_cast<int>(radiance.size()), &size.width,
                                              &size.height, &format.samples, 0));

@@ -26,19 +26,19 @@ class SamplePainter {
       tiff.check(
           TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &palette_[0], &palette_[1], &palette_[2]));
     }
-    if ((inverted_ || palette_[0]) && type_ != SampleType::u16) {
+    if ((inverted_ || palette_[0]) && type_ != StoredType::u16) {
       throw InputError("min-is-white and palette TIFF must have integers of up to 16 bits");
     }
-    if (type_ == SampleType::u16) maximum_ = palette_[0] ? palette_maximum() : (1 << bits_) - 1;
+    if (type_ == StoredType::u16) maximum_ = palette_[0] ? palette_maximum() : (1 << bits_) - 1;
   }
 
   int planes() const { return planes_; }
   bool has_eight_bit_palette() const { return palette_[0] && maximum_ < 0xffff; }
 
   void paint(Canvas& canvas, Point start, int count, const std::uint8_t* row, int plane) {
-    const PixelFormat format{type_, palette_[0] ? 3 : colours_, static_cast<float>(maximum_)};
+    const StoredPixel format{type_, palette_[0] ? 3 : colours_, static_cast<float>(maximum_)};
     bytes_.resize(count * format.bytes());
-    if (type_ == SampleType::u16) {
+    if (type_ == StoredType::u16) {
       unpack(row, count);
     } else {
       const std::int64_t kept = format.bytes();
@@ -52,14 +52,14 @@ class SamplePainter {
 
  private:
   /// Integers of up to 16 bits are all widened to u16.
-  SampleType sample_type(int format) const {
+  StoredType sample_type(int format) const {
     if (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) {
-      if (bits_ <= 16) return SampleType::u16;
-      if (bits_ == 32) return SampleType::u32;
+      if (bits_ <= 16) return StoredType::u16;
+      if (bits_ == 32) return StoredType::u32;
     } else if (format == SAMPLEFORMAT_IEEEFP) {
-      if (bits_ == 16) return SampleType::f16;
-      if (bits_ == 32) return SampleType::f32;
-      if (bits_ == 64) return SampleType::f64;
+      if (bits_ == 16) return StoredType::f16;
+      if (bits_ == 32) return StoredType::f32;
+      if (bits_ == 64) return StoredType::f64;
     } else {
       throw InputError("TIFF with signed or complex samples is not supported");
     }
@@ -113,7 +113,7 @@ class SamplePainter {
   int colours_;      ///< How many of those are kept.
   int maximum_ = 0;  ///< Of samples that are widened to u16.
   bool inverted_;
-  SampleType type_;
+  StoredType type_;
   std::uint16_t* palette_[3] = {};
   std::vector<std::byte> bytes_;
 };
@@ -203,7 +203,7 @@ LoadedImage decode_tiff(InputFile& file, const ReadOptions& options) {
       image.notes.emplace_back("The palette uses one byte of each entry, and was read as 8-bit.");
     }
     if (photometric != PHOTOMETRIC_RGB && samples > 2) {
-      image.notes.push_back(std::format("The TIFF has {} bands; the first was read.", samples));
+      image.notes.push_back(formatted("The TIFF has {} bands; the first was read.", samples));
     }
   } else {
     read_converted(tiff, canvas, orientation);

@@ -1,5 +1,4 @@
 #include <bit>
-#include <format>
 
 #include "io/bytes.hpp"
 #include "io/encode/encoders.hpp"
@@ -10,9 +9,8 @@ void encode_npy(OutputFile& file, GrayView gray) {
   static_assert(std::endian::native == std::endian::little);
   constexpr std::string_view kSignature{"\x93NUMPY\x01\0", 8};
   constexpr std::size_t kDataOffset = 128;  // NumPy aligns data to 64 bytes.
-  std::string header =
-      std::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
-                  gray.size.height, gray.size.width);
+  std::string header = formatted("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
+                                 gray.size.height, gray.size.width);
   header.resize(kDataOffset - kSignature.size() - 2, ' ');
   header.back() = '\n';
   file.write(kSignature);

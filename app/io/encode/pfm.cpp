@@ -1,5 +1,4 @@
 #include <bit>
-#include <format>
 
 #include "io/encode/encoders.hpp"
 
@@ -7,7 +6,7 @@ namespace lumascope {
 
 void encode_pfm(OutputFile& file, GrayView gray) {
   static_assert(std::endian::native == std::endian::little, "which the scale of -1 declares");
-  file.write(std::format("Pf\n{} {}\n-1.0\n", gray.size.width, gray.size.height));
+  file.write(formatted("Pf\n{} {}\n-1.0\n", gray.size.width, gray.size.height));
   for (int y = gray.size.height - 1; y >= 0; --y) file.write(gray.row(y), gray.row_bytes());
 }
 

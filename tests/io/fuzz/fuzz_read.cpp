@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != std::ssize(bytes)) std::abort();
   try {
     const LoadedImage image =
-        read_image(std::format("/proc/self/fd/{}", file), {static_cast<ArrayLayout>(size % 3)});
+        read_image(formatted("/proc/self/fd/{}", file), {static_cast<ArrayLayout>(size % 3)});
     if (image.pixels.size().pixels() < 1) std::abort();
   } catch (const InputError& error) {
     if (std::strchr(error.what(), '\n')) std::abort();
