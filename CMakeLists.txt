@@ -1,9 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # Machine code for every generation from Turing to Blackwell, and PTX for what comes after.
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90-real 100-real 120)
-endif()
+include(cmake/architectures.cmake)
 
 project(lumascope VERSION 1.0.0 LANGUAGES CXX CUDA
   DESCRIPTION "See what a CUDA RGB-to-gray kernel does: picture, verdict and GB/s")

@@ -1,4 +1,5 @@
-# The whole toolchain, CUDA included. scripts/setup installs it into .deps/ without root.
+# All that building and running need, CUDA included. scripts/setup installs it into .deps/env
+# without root. Each bound spans the versions that the project is known to build with.
 name: lumascope
 channels:
   - conda-forge
@@ -6,43 +7,38 @@ channels:
 dependencies:
   # Compilers and build
   - cuda-version=13.0
-  - cuda-nvcc
-  - cuda-cudart-dev
-  - cuda-cudart-static
-  - cuda-nvtx-dev
-  - cuda-cuobjdump
+  - cuda-nvcc=13.0
+  - cuda-cudart-dev=13.0
+  - cuda-cudart-static=13.0
+  - cuda-nvtx-dev=13.0
   - gxx=14
-  - cmake
-  - ninja
-  - pkg-config
-  - patchelf
-  - shaderc
+  - cmake>=4.0,<5
+  - ninja>=1.12,<2
+  - ccache>=4.10,<5
+  - pkg-config=0.29
+  - shaderc>=2025,<2027
+  - gtest>=1.17,<2
+  # Packaging
+  - patchelf>=0.17,<1
+  - python>=3.11,<3.15
   # Viewer
   - imgui=1.92.3
   - implot=0.17
-  - glfw
-  - libvulkan-headers
-  - libvulkan-loader
-  - mesa-lavapipe
-  - font-ttf-ibm-plex-sans
+  - glfw>=3.4,<4
+  - libvulkan-headers=1.4
+  - libvulkan-loader=1.4
+  - mesa-lavapipe=26
+  - font-ttf-ibm-plex-sans=1
+  - cpp-httplib=0.43
+  - libxcb=1
+  - xorg-xorgproto>=2024,<2027
   # Files and command line
-  - openexr
-  - libjpeg-turbo
-  - libexif
-  - libtiff
-  - libwebp-base
-  - libdeflate
-  - cli11
-  - nlohmann_json
-  # Tests and linters
-  - gtest
-  - vulkan-validation-layers
-  - xorg-xvfb-server
-  - xdotool
-  - clang-tools=22
-  - clangxx=22
-  - compiler-rt=22
-  - shellcheck
-  - python
-  - ruff
-  - mypy
+  - openexr>=3.3,<4
+  - libjpeg-turbo=3
+  - libexif=0.6
+  - libtiff>=4.5,<5
+  - libwebp-base=1
+  - libdeflate=1
+  - xxhash=0.8
+  - cli11>=2.4,<3
+  - nlohmann_json>=3.11,<4

@@ -7,6 +7,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Where the presets ask for it, files are compiled in batches, which parse the standard headers and
+# instantiate their templates once. So within a layer, no two files may give one name to two things.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # Designated initialisers leave fields zero on purpose, above all in Vulkan's structures.
@@ -19,6 +22,10 @@ if(LUMASCOPE_SANITIZE)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${LUMASCOPE_SANITIZE}>)
   add_link_options(-fsanitize=${LUMASCOPE_SANITIZE})
 endif()
+
+# Shaders and typefaces, as lists of numbers for #include.
+set(LUMASCOPE_GENERATED ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${LUMASCOPE_GENERATED})
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

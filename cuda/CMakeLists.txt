@@ -25,4 +25,6 @@ if(LUMASCOPE_APP)
             techniques/float3.cu techniques/float4.cu techniques/gridstride.cu techniques/ldg.cu
             techniques/naive.cu techniques/smem.cu
     USES lumascope::gray lumascope_core)
+  # Each technique is a whole example, with names of its own choosing.
+  set_target_properties(lumascope_cuda PROPERTIES UNITY_BUILD OFF)
 endif()

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
-find_package(Python3 3.10 REQUIRED)
+set(LUMASCOPE_TEST_TOOLS /usr CACHE PATH "Where Python, Xvfb and the validation layers are")
+find_program(TEST_PYTHON python3 REQUIRED PATHS ${LUMASCOPE_TEST_TOOLS}/bin NO_DEFAULT_PATH)
 include(GoogleTest)
 
 add_subdirectory(io)
@@ -17,9 +18,13 @@ target_include_directories(lumascope_tests PRIVATE .)
 target_link_libraries(lumascope_tests PRIVATE lumascope_ui GTest::gtest)
 target_link_options(lumascope_tests PRIVATE LINKER:--wrap=vkAllocateMemory,--wrap=vkFreeMemory)
 
-# The toolchain's loader does not find the toolchain's own layers and lavapipe.
-find_path(VULKAN_LAYERS VkLayer_khronos_validation.json REQUIRED
-  PATH_SUFFIXES share/vulkan/explicit_layer.d)
+# The toolchain's loader finds neither its own lavapipe nor the layers, so the tests name both, and
+# their copy of the layers' manifest gives the library's whole path.
+find_library(VALIDATION_LIBRARY VkLayer_khronos_validation REQUIRED HINTS ${LUMASCOPE_TEST_TOOLS}/lib)
+file(READ ${LUMASCOPE_TEST_TOOLS}/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json manifest)
+string(JSON manifest SET "${manifest}" layer library_path "\"${VALIDATION_LIBRARY}\"")
+set(VULKAN_LAYERS ${CMAKE_CURRENT_BINARY_DIR}/layers)
+file(WRITE ${VULKAN_LAYERS}/validation.json "${manifest}")
 find_file(LAVAPIPE lvp_icd.x86_64.json REQUIRED PATH_SUFFIXES share/vulkan/icd.d)
 cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH toolchain)
 
@@ -27,7 +32,7 @@ cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH toolchain)
 foreach(kind cpu gpu)
   set(drivers "")
   if(kind STREQUAL cpu)
-    set(drivers "export VK_DRIVER_FILES='${LAVAPIPE}' PATH='${toolchain}':\"$PATH\"")
+    set(drivers "export VK_DRIVER_FILES='${LAVAPIPE}' PATH='${toolchain}:${LUMASCOPE_TEST_TOOLS}/bin':\"$PATH\"")
   endif()
   configure_file(support/environment.sh.in on-${kind} @ONLY USE_SOURCE_PERMISSIONS)
 endforeach()
@@ -44,7 +49,7 @@ endforeach()
 
 function(add_program_test module kind)
   add_test(NAME cli.${module} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/on-${kind}
-    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.py test_${module})
+    ${TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.py test_${module})
   set_tests_properties(cli.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500)
 endfunction()
 

@@ -3,18 +3,19 @@ find_package(imgui CONFIG REQUIRED)
 
 set(shaders ${PROJECT_SOURCE_DIR}/shaders)
 function(embed_shader name source)
-  add_custom_command(OUTPUT ${name}.spv.inc
+  set(code ${LUMASCOPE_GENERATED}/${name}.spv.inc)
+  add_custom_command(OUTPUT ${code}
     COMMAND Vulkan::glslc -O -Werror --target-env=vulkan1.1 -mfmt=num ${ARGN}
-            ${shaders}/${source} -o ${name}.spv.inc
+            ${shaders}/${source} -o ${code}
     DEPENDS ${shaders}/${source} ${shaders}/palette.h VERBATIM)
-  target_sources(lumascope_gfx PRIVATE ${name}.spv.inc)
+  target_sources(lumascope_gfx PRIVATE ${code})
 endfunction()
 
 lumascope_layer(gfx
   SOURCES adapter.cpp canvas_pass.cpp gpu.cpp image.cpp instance.cpp overlay.cpp pipeline.cpp
           renderer.cpp swapchain.cpp triangle_bins.cpp vulkan.cpp
   USES lumascope_core Vulkan::Vulkan imgui::imgui ${CMAKE_DL_LIBS})
-target_include_directories(lumascope_gfx PUBLIC ${shaders} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(lumascope_gfx PUBLIC ${shaders} PRIVATE ${LUMASCOPE_GENERATED})
 
 embed_shader(canvas canvas.comp)
 embed_shader(canvas_layered canvas.comp -DLAYERED_SOURCE)

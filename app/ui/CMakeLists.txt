@@ -8,7 +8,7 @@ foreach(face IBMPlexSans-Text IBMPlexSans-SemiBold)
     PATH_SUFFIXES fonts share/fonts/truetype/ibm-plex share/fonts/TTF)
   file(READ ${${face}_FILE} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  file(CONFIGURE OUTPUT ${face}.inc CONTENT "${bytes}")
+  file(CONFIGURE OUTPUT ${LUMASCOPE_GENERATED}/${face}.inc CONTENT "${bytes}")
 endforeach()
 
 lumascope_layer(ui
@@ -17,5 +17,5 @@ lumascope_layer(ui
           session.cpp settings.cpp speed_panel.cpp status_bar.cpp theme.cpp top_bar.cpp
           verdict_panel.cpp viewer.cpp widgets.cpp window.cpp window_input.cpp
   USES lumascope_bench lumascope_io glfw ${IMPLOT_LIBRARY} nlohmann_json::nlohmann_json)
-target_include_directories(lumascope_ui PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(lumascope_ui PRIVATE ${LUMASCOPE_GENERATED})
 target_compile_definitions(lumascope_ui PRIVATE GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS)
