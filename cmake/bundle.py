@@ -20,7 +20,14 @@ RENAMED = {"libstdc++.so.6": "libstdc++-lumascope.so.6", "libgcc_s.so.1": "libgc
 # SDL2, which Dear ImGui links, loads SDL3. NVIDIA's Vulkan driver loads libEGL, which a headless
 # host may lack; it finds ours only if that is loaded already.
 LOADED_BY_NAME = ["libSDL3.so.0", "libEGL.so.1"]
-COMPILED_IN = ["cuda-cudart", "cuda-nvtx", "cli11", "nlohmann_json", "font-ttf-ibm-plex-sans"]
+COMPILED_IN = [
+    "cuda-cudart",
+    "cuda-nvtx",
+    "cli11",
+    "xxhash",
+    "nlohmann_json",
+    "font-ttf-ibm-plex-sans",
+]
 
 
 class Bundler:

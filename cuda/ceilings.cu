@@ -1,39 +1,49 @@
-#include "cuda/techniques/rows.cuh"
+#include "cuda/ceilings.hpp"
 
 namespace lumascope::cuda {
 namespace {
 
 constexpr unsigned kThreads = 256;
+constexpr unsigned kLoadsPerThread = 3;
 
-// Both leave out the last pixels of a row, at most three, that make no whole vector.
-
-__global__ void read_kernel(Rows rows) {
-  const unsigned first = blockIdx.x * kThreads * 3 + threadIdx.x;
-  const unsigned vectors = rows.vector_width / 4 * 3;
-  float4 loaded[3] = {};
-  for (unsigned i = 0, at = first; i < 3; ++i, at += kThreads) {
-    if (at < vectors) loaded[i] = rows.rgb4(0)[at];
-  }
-  // A store that all but never happens keeps the loads from being optimised away.
-  const float4 gray = rows.weigh(loaded[0], loaded[1], loaded[2]);
-  if (gray.x + gray.y + gray.z + gray.w == -1.2345e30F) *rows.gray(0) = 0;
+unsigned blocks_for(std::size_t vectors, unsigned per_block) {
+  return vectors == 0 ? 1 : static_cast<unsigned>((vectors + per_block - 1) / per_block);
 }
 
-__global__ void write_kernel(Rows rows) {
-  const unsigned x = (blockIdx.x * kThreads + threadIdx.x) * 4;
+__global__ void read_kernel(const uint4* memory, unsigned vectors, char* sink) {
+  const unsigned first = blockIdx.x * kThreads * kLoadsPerThread + threadIdx.x;
+  uint4 loaded[kLoadsPerThread] = {};
+  for (unsigned i = 0, at = first; i < kLoadsPerThread; ++i, at += kThreads) {
+    if (at < vectors) loaded[i] = memory[at];
+  }
+  unsigned sum = 0;
+  for (const uint4& vector : loaded) sum += vector.x + vector.y + vector.z + vector.w;
+  // A store that all but never happens keeps the loads from being optimised away.
+  if (sum == 0xF00DFACE) *sink = 0;
+}
+
+__global__ void write_kernel(uint4* memory, unsigned vectors) {
+  const unsigned at = blockIdx.x * kThreads + threadIdx.x;
   // Varied values, since memory can be faster on constant ones.
-  const auto value = static_cast<float>(x * 2654435761U);
-  if (x < rows.vector_width) *rows.gray4(x) = {value, value * 0.3F, value * 0.7F, value * 1.1F};
+  const unsigned value = at * 2654435761U;
+  if (at < vectors) memory[at] = {value, value * 3, value * 7, value * 11};
 }
 
 }  // namespace
 
-cudaError_t launch_read_only(const GrayJob& job, cudaStream_t stream) {
-  return launch_rows(read_kernel, job, kThreads, 4, stream);
+cudaError_t launch_read_only(const void* memory, std::size_t bytes, void* sink,
+                             cudaStream_t stream) {
+  const auto vectors = static_cast<unsigned>(bytes / sizeof(uint4));
+  read_kernel<<<blocks_for(vectors, kThreads * kLoadsPerThread), kThreads, 0, stream>>>(
+      static_cast<const uint4*>(memory), vectors, static_cast<char*>(sink));
+  return cudaGetLastError();
 }
 
-cudaError_t launch_write_only(const GrayJob& job, cudaStream_t stream) {
-  return launch_rows(write_kernel, job, kThreads, 4, stream);
+cudaError_t launch_write_only(void* memory, std::size_t bytes, cudaStream_t stream) {
+  const auto vectors = static_cast<unsigned>(bytes / sizeof(uint4));
+  write_kernel<<<blocks_for(vectors, kThreads), kThreads, 0, stream>>>(static_cast<uint4*>(memory),
+                                                                       vectors);
+  return cudaGetLastError();
 }
 
 }  // namespace lumascope::cuda

@@ -10,15 +10,11 @@ namespace lumascope::cuda {
 struct InspectionScratch {
   static constexpr int kMaxBlocks = 2048;
   std::uint32_t histogram[kHistogramBins];
-  Tally blocks[kMaxBlocks];
+  PixelTotals blocks[kMaxBlocks];
 };
 
 /// `result` may be pinned host memory.
 cudaError_t launch_inspection(const InspectionJob& job, int multiprocessors,
                               InspectionScratch* scratch, Inspection* result, cudaStream_t stream);
-
-/// Adds the fingerprint of `count` words to `*sum`, in device memory.
-cudaError_t launch_fingerprint(const std::uint32_t* words, std::size_t count, std::uint64_t* sum,
-                               cudaStream_t stream);
 
 }  // namespace lumascope::cuda

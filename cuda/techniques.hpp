@@ -5,6 +5,7 @@
 
 namespace lumascope::cuda {
 
+/// The one job that the techniques do: interleaved float RGB to float gray.
 struct GrayJob {
   RgbView rgb;
   GraySpan gray;
@@ -19,9 +20,5 @@ cudaError_t launch_gridstride(const GrayJob& job, cudaStream_t stream);
 cudaError_t launch_float3(const GrayJob& job, cudaStream_t stream);
 cudaError_t launch_float4(const GrayJob& job, cudaStream_t stream);
 cudaError_t launch_ldg(const GrayJob& job, cudaStream_t stream);
-
-// Half the job each: together they show how fast memory alone would let a kernel be.
-cudaError_t launch_read_only(const GrayJob& job, cudaStream_t stream);
-cudaError_t launch_write_only(const GrayJob& job, cudaStream_t stream);
 
 }  // namespace lumascope::cuda

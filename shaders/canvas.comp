@@ -5,11 +5,11 @@
 // Draws one pane of the canvas. It is a compute shader because a reduced image reads every texel,
 // and data-centre GPUs run fragment shaders on only a few of their cores.
 
-#include "palette.h"
+#include "constants.h"
 
 // A workgroup draws a tile of kRows rows, each pixels_per_group wide.
-const int kRows = 4, kThreads = 32 * kRows;
-layout(local_size_x = 32, local_size_y = kRows) in;
+const int kRows = kCanvasGroupHeight, kThreads = kCanvasGroupWidth * kRows;
+layout(local_size_x = kCanvasGroupWidth, local_size_y = kRows) in;
 
 #ifdef LAYERED_SOURCE
 layout(binding = 0) uniform sampler2DArray source;
@@ -20,7 +20,7 @@ layout(binding = 1) uniform sampler2D result;
 layout(binding = 2) uniform usampler2D marks;
 layout(binding = 3, rgba8) uniform writeonly image2D frame;
 
-// gfx::Pane in canvas_pass.hpp, and three more.
+// gfx::Pane in canvas_pass.hpp, and what PaneConstants adds.
 layout(push_constant) uniform Pane {
   ivec2 origin;
   ivec2 size;
@@ -35,16 +35,12 @@ layout(push_constant) uniform Pane {
   int pixels_per_group;
   int image_width;
   int image_height;
+  int guard_rows;
 }
 pane;
 
-const int kInput = 0, kOutput = 1, kError = 2;
 // A constant, because a branch around each load would make them wait for one another.
-layout(constant_id = 0) const int kContent = kInput;
-const int kSrgb = 1, kFalseColour = 2;
-// core/marks.hpp and core/judge.hpp.
-const uint kMarkFullScale = 250, kMarkWrong = 251, kMarkInf = 252, kMarkNan = 253;
-const uint kMarkUnwritten = 254, kPoisonBits = 0x7FDEAD00;
+layout(constant_id = 0) const int kContent = kContentInput;
 
 vec3 colour_of(int hex) {
   return unpackUnorm4x8(uint(hex)).zyx;
@@ -78,15 +74,16 @@ vec3 source_at(ivec2 texel) {
 }
 
 vec3 value_at(ivec2 texel) {
-  if (kContent == kOutput) return texelFetch(result, texel, 0).rrr;
+  texel.y += pane.guard_rows;
+  if (kContent == kContentOutput) return texelFetch(result, texel, 0).rrr;
   vec3 rgb = source_at(texel);
-  float chosen = mix(mix(rgb.b, rgb.g, pane.channel == 2), rgb.r, pane.channel == 1);
-  return mix(vec3(chosen), rgb, bvec3(pane.channel == 0));
+  float chosen = mix(mix(rgb.b, rgb.g, pane.channel == kChannelGreen), rgb.r, pane.channel == kChannelRed);
+  return mix(vec3(chosen), rgb, bvec3(pane.channel == kChannelAll));
 }
 
 vec3 toned(vec3 level) {
-  if (pane.tone == kFalseColour) return ramp(kFalseColourRamp, (level.r + level.g + level.b) / 3);
-  if (pane.tone != kSrgb) return level;
+  if (pane.tone == kToneFalseColour) return ramp(kFalseColourRamp, (level.r + level.g + level.b) / 3);
+  if (pane.tone != kToneSrgb) return level;
   return mix(12.92 * level, 1.055 * pow(level, vec3(1 / 2.4)) - 0.055,
              greaterThan(level, vec3(0.0031308)));
 }
@@ -99,12 +96,13 @@ struct Sum {
 
 // A value that is not finite gets a mark, which takes the whole pixel: one shows at any zoom.
 Sum read(ivec2 texel) {
-  if (kContent == kError) return Sum(vec4(0), texelFetch(marks, texel, 0).r);
+  if (kContent == kContentError) return Sum(vec4(0), texelFetch(marks, texel, 0).r);
   vec3 value = value_at(texel);
   uvec3 bits = floatBitsToUint(value) & 0x7FFFFFFFu;
   uint largest = max(bits.r, max(bits.g, bits.b));
   bool is_finite = largest < 0x7F800000u;
-  uint mark = mix(mix(kMarkInf, kMarkNan, largest > 0x7F800000u), kMarkUnwritten, largest == kPoisonBits);
+  uint mark = mix(mix(kMarkInf, kMarkNan, largest > 0x7F800000u), kMarkUnwritten,
+                  largest == kPoisonBits);
   vec3 level = mix(vec3(0), clamp(value * pane.gain + pane.offset, 0, 1), bvec3(is_finite));
   return Sum(vec4(level, 1), mix(mark, 0u, is_finite));
 }
@@ -179,7 +177,7 @@ void main() {
   Sum sum = pane.texels_per_pixel > 1 ? reduced(tile, pixel) : read(texel_at(centre_of(pixel)));
   if (pixel.x - tile.x >= pane.pixels_per_group || any(greaterThanEqual(pixel, pane.size))) return;
 
-  vec3 colour = kContent == kError || sum.mark != 0 ? colour_of_mark(sum.mark)
+  vec3 colour = kContent == kContentError || sum.mark != 0 ? colour_of_mark(sum.mark)
                                                         : toned(sum.level.rgb / sum.level.a);
   imageStore(frame, pane.origin + pixel, vec4(colour, 1));
 }

@@ -1,9 +1,12 @@
 #version 460
+#extension GL_GOOGLE_include_directive : require
 
 // Blends Dear ImGui's triangles over the frame: a workgroup for each tile that has any, a thread
 // for each pixel. gfx/triangle_bins.hpp makes the input.
 
-layout(local_size_x = 16, local_size_y = 8) in;
+#include "constants.h"
+
+layout(local_size_x = kOverlayTileWidth, local_size_y = kOverlayTileHeight) in;
 
 struct Corner {
   float x, y, u, v;

@@ -7,13 +7,15 @@ add_subdirectory(io)
 
 add_executable(lumascope_tests
   backend/kernel_property_test.cpp backend/verifier_test.cpp
+  engine/frame_test.cpp engine/live_kernel_test.cpp
   gpu/interop_test.cpp gpu/library_test.cpp
   screenshots/canvas_test.cpp screenshots/golden.cpp screenshots/overlay_test.cpp
   screenshots/ui_test.cpp
   soak/soak_test.cpp
   support/devices.cpp support/main.cpp support/stage.cpp support/vulkan_memory.cpp
-  unit/camera_test.cpp unit/diagnosis_test.cpp unit/judge_test.cpp unit/parsing_test.cpp
-  unit/route_test.cpp unit/statistics_test.cpp)
+  unit/camera_test.cpp unit/diagnosis_test.cpp unit/file_watch_test.cpp unit/judge_test.cpp
+  unit/kernel_cache_test.cpp unit/parsing_test.cpp unit/route_test.cpp unit/statistics_test.cpp
+  unit/waiting_test.cpp)
 target_include_directories(lumascope_tests PRIVATE .)
 target_link_libraries(lumascope_tests PRIVATE lumascope_ui GTest::gtest)
 target_link_options(lumascope_tests PRIVATE LINKER:--wrap=vkAllocateMemory,--wrap=vkFreeMemory)
@@ -53,7 +55,7 @@ function(add_program_test module kind)
   set_tests_properties(cli.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500)
 endfunction()
 
-foreach(module usage bench kernels window shipping)
+foreach(module usage bench kernels python_kernels window shipping)
   add_program_test(${module} cpu)
 endforeach()
 add_program_test(gpu gpu)

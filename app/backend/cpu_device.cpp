@@ -46,8 +46,7 @@ DeviceInfo cpu_device() {
   return {.name = formatted("{}, {}", proc_field("/proc/cpuinfo", "model name"),
                             counted(thread_count(), "thread")),
           .memory_bytes = meminfo_bytes("MemTotal"),
-          .cache_bytes = cache_bytes(),
-          .timer_step_us = 0.1};
+          .cache_bytes = cache_bytes()};
 }
 
 std::size_t free_host_bytes() {

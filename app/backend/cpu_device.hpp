@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/backend.hpp"
+#include "backend/device_info.hpp"
 
 namespace lumascope {
 

@@ -1,10 +1,9 @@
-#include "backend/cpu_kernels.hpp"
-
 #include <immintrin.h>
 
 #include <atomic>
 #include <cstring>
 
+#include "backend/cpu_parts.hpp"
 #include "backend/simd.hpp"
 #include "core/parallel.hpp"
 
@@ -13,16 +12,16 @@ namespace {
 
 using FloatWeights = std::array<float, 3>;
 
-/// Calls `run(rgb, gray, pixels)` on all cores, for runs of pixels that cover the image.
+/// Calls `run(input, output, pixels)` on all cores, for runs of pixels that cover the image.
 template <class Run>
-void for_each_run(RgbView rgb, GraySpan gray, const Run& run, std::int64_t grain = 32768) {
-  const bool dense = rgb.is_dense() && gray.is_dense();
-  const std::int64_t width = dense ? rgb.size.pixels() : rgb.size.width;
-  parallel_for(rgb.size.pixels(), grain, [&](std::int64_t at, std::int64_t end) {
+void for_each_run(PixelView input, PixelSpan output, const Run& run) {
+  const bool dense = input.is_dense() && output.is_dense();
+  const std::int64_t width = dense ? input.size.pixels() : input.size.width;
+  parallel_for(input.size.pixels(), 32768, [&](std::int64_t at, std::int64_t end) {
     while (at < end) {
-      const std::int64_t x = at % width;
-      const std::int64_t pixels = std::min(width - x, end - at);
-      run(rgb.row(at / width) + 3 * x, gray.row(at / width) + x, pixels);
+      const Point first{static_cast<int>(at % width), static_cast<int>(at / width)};
+      const std::int64_t pixels = std::min(width - first.x, end - at);
+      run(input.at(first), output.at(first), pixels);
       at += pixels;
     }
   });
@@ -69,58 +68,63 @@ void convert_plainly(const float* rgb, float* gray, std::int64_t pixels, FloatWe
   _mm_sfence();
 }
 
-void read_only(RgbView rgb, GraySpan gray, const Weights& /*weights*/) {
+// The three that measure memory take dense images, and leave out a last part of a vector.
+
+void read_only(PixelView input, PixelSpan /*output*/, const Weights& /*weights*/) {
   static std::atomic<std::uint32_t> sink;
-  for_each_run(rgb, gray, [](const float* from, float* /*to*/, std::int64_t pixels) {
+  const auto* words = reinterpret_cast<const std::uint32_t*>(input.data);
+  parallel_for(input.bytes() / 4, 98304, [&](std::int64_t begin, std::int64_t end) {
     vectorised([&] {
       std::uint32_t bits = 0;
-      for (std::int64_t i = 0; i < 3 * pixels; ++i) bits ^= std::bit_cast<std::uint32_t>(from[i]);
+      for (std::int64_t i = begin; i < end; ++i) bits ^= words[i];
       sink ^= bits;
     });
   });
 }
 
-void write_only(RgbView rgb, GraySpan gray, const Weights& /*weights*/) {
-  for_each_run(rgb, gray, [](const float* /*from*/, float* to, std::int64_t pixels) {
+void write_only(PixelView /*input*/, PixelSpan output, const Weights& /*weights*/) {
+  auto* floats = reinterpret_cast<float*>(output.data);
+  parallel_for(output.bytes() / 16, 8192, [&](std::int64_t begin, std::int64_t end) {
     // Around the cache, like the kernel: an ordinary store would read each line first.
-    for (float* at = to + (-reinterpret_cast<std::uintptr_t>(to) % 16) / 4; at + 4 <= to + pixels;
-         at += 4) {
-      _mm_stream_ps(at, _mm_set1_ps(0.5F));
-    }
+    for (std::int64_t i = begin; i < end; ++i) _mm_stream_ps(floats + 4 * i, _mm_set1_ps(0.5F));
     _mm_sfence();
   });
 }
 
-/// Fills the output from the input, which moves 8 bytes a pixel.
-void copy_only(RgbView rgb, GraySpan gray, const Weights& /*weights*/) {
-  const auto copy = [](const float* from, float* to, std::int64_t pixels) {
-    std::memcpy(to, from, pixels * sizeof(float));
-  };
+/// Fills the output, or as much of it as it can, from the input.
+void copy_only(PixelView input, PixelSpan output, const Weights& /*weights*/) {
+  const auto bytes = static_cast<std::int64_t>(std::min(input.bytes(), output.bytes()));
   // One call a thread: memcpy is at its best on long runs.
-  for_each_run(rgb, gray, copy, std::max<std::int64_t>(1, rgb.size.pixels() / thread_count()));
+  parallel_for(bytes, std::max<std::int64_t>(1, bytes / thread_count()),
+               [&](std::int64_t begin, std::int64_t end) {
+                 std::memcpy(output.data + begin, input.data + begin, end - begin);
+               });
 }
 
 }  // namespace
 
 std::vector<Builtin> cpu_builtins(std::size_t cache_bytes) {
-  const auto naive = [](RgbView rgb, GraySpan gray, const Weights& weights) {
+  const auto naive = [](PixelView rgb, PixelSpan gray, const Weights& weights) {
     for (int y = 0; y < rgb.size.height; ++y) {
-      convert_plainly(rgb.row(y), gray.row(y), rgb.size.width, weights.rounded());
+      convert_plainly(rgb.as<float, 3>().row(y), gray.as<float, 1>().row(y), rgb.size.width,
+                      weights.rounded());
     }
   };
-  const auto tuned = [cache_bytes](RgbView rgb, GraySpan gray, const Weights& weights) {
+  const auto tuned = [cache_bytes](PixelView rgb, PixelSpan gray, const Weights& weights) {
     // A result that will not stay in the cache need not be read into it first.
-    const bool bypass_cache = rgb.pitch * rgb.size.height > std::min(cache_bytes / 2, 8UL << 20U);
-    for_each_run(rgb, gray, [&](const float* from, float* to, std::int64_t pixels) {
+    const bool bypass_cache = rgb.bytes() > std::min(cache_bytes / 2, 8UL << 20U);
+    for_each_run(rgb, gray, [&](const std::byte* input, std::byte* output, std::int64_t pixels) {
+      const auto* from = reinterpret_cast<const float*>(input);
+      auto* to = reinterpret_cast<float*>(output);
       if (!has_avx2()) return convert_plainly(from, to, pixels, weights.rounded());
       convert_avx2(from, to, pixels, weights.rounded(), bypass_cache);
     });
   };
-  return {{"tuned", "all cores, AVX2 and streaming stores", tuned},
-          {"naive", "one core, a plain loop", naive},
-          {"read only", "", read_only, Builtin::Role::read},
-          {"write only", "", write_only, Builtin::Role::write},
-          {"memcpy", "", copy_only, Builtin::Role::copy}};
+  return {{"tuned", "all cores, AVX2 and streaming stores", tuned, Builtin::only_floats},
+          {"naive", "one core, a plain loop", naive, Builtin::only_floats},
+          {.name = "read only", .launch = read_only, .role = Builtin::Role::read},
+          {.name = "write only", .launch = write_only, .role = Builtin::Role::write},
+          {.name = "memcpy", .launch = copy_only, .role = Builtin::Role::copy}};
 }
 
 }  // namespace lumascope

@@ -1,10 +1,14 @@
-#include "backend/cuda_builtins.hpp"
-
-#include "backend/cuda_check.hpp"
+#include "backend/cuda_parts.hpp"
+#include "cuda/ceilings.hpp"
 #include "cuda/techniques.hpp"
 
 namespace lumascope {
 namespace {
+
+GrayWeights library_weights(const Weights& weights) {
+  const auto [red, green, blue] = weights.rounded();
+  return {red, green, blue};
+}
 
 cudaError_t launch_tuned(const cuda::GrayJob& job, cudaStream_t stream) {
   return rgb_to_gray(job.rgb.data, job.rgb.pitch, job.gray.data, job.gray.pitch, job.rgb.size.width,
@@ -13,28 +17,33 @@ cudaError_t launch_tuned(const cuda::GrayJob& job, cudaStream_t stream) {
 
 }  // namespace
 
-std::vector<Builtin> cuda_builtins(int ordinal, cudaStream_t stream) {
-  const auto builtin = [stream](const char* name, const char* summary, auto launch,
-                                Builtin::Role role = Builtin::Role::convert) {
-    return Builtin{name, summary,
-                   [=](RgbView rgb, GraySpan gray, const Weights& weights) {
-                     const auto [red, green, blue] = weights.rounded();
-                     check(launch({rgb, gray, {red, green, blue}}, stream), name);
-                   },
-                   role};
+std::vector<Builtin> cuda_builtins(const CudaQueue& queue) {
+  cudaStream_t stream = queue.stream();
+  const auto technique = [stream](const char* name, const char* summary, auto launch) {
+    const auto checked = [=](PixelView rgb, PixelSpan gray, const Weights& weights) {
+      check(launch({rgb.as<float, 3>(), gray.as<float, 1>(), library_weights(weights)}, stream),
+            name);
+    };
+    return Builtin{name, summary, checked, Builtin::only_floats};
+  };
+  const auto read_only = [stream](PixelView input, PixelSpan output, const Weights& /*weights*/) {
+    check(cuda::launch_read_only(input.data, input.bytes(), output.data, stream), "read only");
+  };
+  const auto write_only = [stream](PixelView /*input*/, PixelSpan output, const Weights&) {
+    check(cuda::launch_write_only(output.data, output.bytes(), stream), "write only");
   };
   std::vector<Builtin> builtins = {
-      builtin("tuned", "whole-line loads, cache hints and an early start", launch_tuned),
-      builtin("smem", "contiguous loads, regrouped in shared memory", cuda::launch_smem),
-      builtin("gridstride", "a grid-stride loop over four pixels", cuda::launch_gridstride),
-      builtin("float3", "float3 loads, four pixels a grid apart", cuda::launch_float3),
-      builtin("float4", "three float4 loads and one store", cuda::launch_float4),
-      builtin("ldg", "float4 through the read-only cache", cuda::launch_ldg),
-      builtin("naive", "one pixel a thread", cuda::launch_naive),
-      builtin("read only", "", cuda::launch_read_only, Builtin::Role::read),
-      builtin("write only", "", cuda::launch_write_only, Builtin::Role::write),
+      technique("tuned", "whole-line loads, cache hints and an early start", launch_tuned),
+      technique("smem", "contiguous loads, regrouped in shared memory", cuda::launch_smem),
+      technique("gridstride", "a grid-stride loop over four pixels", cuda::launch_gridstride),
+      technique("float3", "float3 loads, four pixels a grid apart", cuda::launch_float3),
+      technique("float4", "three float4 loads and one store", cuda::launch_float4),
+      technique("ldg", "float4 through the read-only cache", cuda::launch_ldg),
+      technique("naive", "one pixel a thread", cuda::launch_naive),
+      {.name = "read only", .launch = read_only, .role = Builtin::Role::read},
+      {.name = "write only", .launch = write_only, .role = Builtin::Role::write},
   };
-  if (auto npp = npp_builtin(ordinal, stream)) builtins.push_back(std::move(*npp));
+  if (auto npp = npp_builtin(queue)) builtins.push_back(std::move(*npp));
   return builtins;
 }
 

@@ -27,7 +27,6 @@ DeviceInfo describe(int ordinal, int cuda_version) {
                     .memory_bytes = properties.totalGlobalMem,
                     .cache_bytes = static_cast<std::size_t>(properties.l2CacheSize),
                     .peak_gbps = transfers_per_second * properties.memoryBusWidth / 8 / 1e9,
-                    .timer_step_us = 0.032,
                     .process_offset_us = 0.25,  // As seen on H100s.
                     .imports_timelines = properties.timelineSemaphoreInteropSupported != 0};
   std::memcpy(device.uuid.data(), properties.uuid.bytes, device.uuid.size());

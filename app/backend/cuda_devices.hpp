@@ -1,6 +1,8 @@
 #pragma once
 
-#include "backend/backend.hpp"
+#include <vector>
+
+#include "backend/device_info.hpp"
 
 namespace lumascope {
 

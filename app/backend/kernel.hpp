@@ -2,54 +2,44 @@
 
 #include <optional>
 
+#include "backend/kernel_spec.hpp"
 #include "backend/timing.hpp"
 #include "backend/workspace.hpp"
+#include "core/weights.hpp"
 
 namespace lumascope {
 
-/// A kernel as the benchmark and the sweep see it: built in, or a user's in another process.
-/// The workspace must be ready, with no work on it still queued. A user's kernel has weights of
-/// its own, and throws KernelError if it fails; it can be run again after that.
+/// Anything that can be launched on a workspace and timed. Every mode sees kernels through this.
+/// A user's kernel has weights of its own, and throws KernelError if it fails; it can be run again
+/// after that.
 class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  virtual std::string name() const = 0;
+  /// Builds and loads it. Call this once, first.
+  virtual void load() {}
+  /// The files that it is made from, as far as load() got.
+  virtual std::vector<std::filesystem::path> sources() const { return {}; }
+
+  /// If so, it may crash or hang, its clock differs a little from ours, and it does not see our
+  /// queue: work on its workspace must have finished before it is run.
+  virtual bool has_own_process() const { return false; }
   /// Where its workspace must be.
-  virtual Placement placement() const { return Placement::device; }
+  Placement placement() const { return has_own_process() ? Placement::shared : Placement::device; }
   /// Why it cannot take these images, if it cannot.
   virtual std::optional<std::string> refusal(const Layout& layout) const = 0;
+
   /// Converts slot 0 and waits.
   virtual void run(const Workspace& workspace, const Weights& weights) = 0;
-  /// Microseconds a launch.
-  virtual double time(const Workspace& workspace, const Trial& trial, const Weights& weights) = 0;
+  virtual TrialTime time(const Workspace& workspace, const Trial& trial,
+                         const Weights& weights) = 0;
+  /// Lets go of the last workspace, which it may otherwise keep until it is given the next.
+  virtual void release_workspace() {}
+
+  /// Which hints it gives the cache; empty if none are known.
+  virtual std::string cache_policy() const { return {}; }
   /// What to know when reading its results so far, as sentences.
   virtual std::vector<std::string> caveats() const { return {}; }
-};
-
-/// Throws InputError, which lists the names, if the back end has no such kernel.
-const Builtin& find_builtin(const Backend& backend, std::string_view name);
-
-/// The built-in kernels that convert, as opposed to those that measure memory.
-std::vector<std::string> builtin_names(const Backend& backend);
-
-std::optional<std::string> builtin_refusal(const Builtin& builtin, std::size_t input_bytes);
-
-class BuiltinKernel final : public Kernel {
- public:
-  BuiltinKernel(Backend& backend, const Builtin& builtin) : backend_(backend), builtin_(builtin) {}
-
-  std::string name() const override { return builtin_.name; }
-  std::optional<std::string> refusal(const Layout& layout) const override {
-    return builtin_refusal(builtin_, layout.rgb_bytes());
-  }
-  void run(const Workspace& workspace, const Weights& weights) override;
-  double time(const Workspace& workspace, const Trial& trial, const Weights& weights) override;
-
- private:
-  Backend& backend_;
-  const Builtin& builtin_;
-  LaunchTimer timer_;
 };
 
 }  // namespace lumascope

@@ -2,14 +2,14 @@
 
 #include <climits>
 
-#include "backend/cuda_builtins.hpp"
-#include "backend/cuda_check.hpp"
 #include "backend/cuda_devices.hpp"
+#include "backend/cuda_parts.hpp"
 #include "core/shared_library.hpp"
 
 namespace lumascope {
 namespace {
 
+/// NppStreamContext in nppdefs.h.
 struct NppContext {
   cudaStream_t stream;
   int device;
@@ -23,17 +23,38 @@ struct NppContext {
   int reserved;
 };
 
-using ColorToGray = int(const float* rgb, int rgb_pitch, float* gray, int gray_pitch, Size size,
+using ColorToGray = int(const void* colour, int colour_pitch, void* gray, int gray_pitch, Size size,
                         const float* weights, NppContext context);
+
+/// It has interleaved bytes, 16-bit integers and floats, and keeps the type.
+bool npp_takes(const Formats& formats) {
+  const SampleType type = formats.input.type;
+  return formats == Formats::from(formats.input) && !formats.input.planar &&
+         (is_integer(type) || type == SampleType::f32);
+}
+
+/// Null if NPP is not installed. "AC4" is four channels of which the last is ignored.
+ColorToGray* npp_function(PixelFormat format) {
+  const std::string name =
+      formatted("nppiColorToGray_{}{}_{}C1R_Ctx", 8 * format.sample_bytes(),
+                is_integer(format.type) ? 'u' : 'f', format.has_alpha() ? "AC4" : "C3");
+  const std::string library = formatted("libnppicc.so.{}", CUDART_VERSION / 1000);
+  return optional_function<ColorToGray>(library.c_str(), name.c_str());
+}
 
 }  // namespace
 
-std::optional<Builtin> npp_builtin(int ordinal, cudaStream_t stream) {
-  constexpr const char* kFunction = "nppiColorToGray_32f_C3C1R_Ctx";
-  const std::string library = formatted("libnppicc.so.{}", CUDART_VERSION / 1000);
-  auto* const convert = optional_function<ColorToGray>(library.c_str(), kFunction);
-  if (convert == nullptr) return std::nullopt;
+std::optional<Builtin> npp_builtin(const CudaQueue& queue) {
+  // Found now, so that no launch has to look: by the bytes of a sample, and then by alpha.
+  std::array<std::array<ColorToGray*, 2>, 5> functions{};
+  for (const SampleType type : {SampleType::u8, SampleType::u16, SampleType::f32}) {
+    auto& pair = functions[bytes_of(type)];
+    pair = {npp_function({ChannelOrder::rgb, type}), npp_function({ChannelOrder::rgba, type})};
+    if (pair[0] == nullptr || pair[1] == nullptr) return std::nullopt;
+  }
 
+  const int ordinal = queue.ordinal();
+  cudaStream_t stream = queue.stream();
   NppContext context{
       stream,
       ordinal,
@@ -45,15 +66,19 @@ std::optional<Builtin> npp_builtin(int ordinal, cudaStream_t stream) {
       cuda_attribute(cudaDevAttrComputeCapabilityMinor, ordinal)};
   check(cudaStreamGetFlags(stream, &context.stream_flags), "cudaStreamGetFlags");
 
-  const auto launch = [=](RgbView rgb, GraySpan gray, const Weights& weights) {
-    const int status =
-        convert(rgb.data, static_cast<int>(rgb.pitch), gray.data, static_cast<int>(gray.pitch),
-                rgb.size, weights.rounded().data(), context);
+  const auto launch = [=](PixelView colour, PixelSpan gray, const Weights& weights) {
+    const PixelFormat format = colour.format;
+    std::array<float, 3> in_order = weights.rounded();
+    if (format.is_blue_first()) std::swap(in_order[0], in_order[2]);
+    const int status = functions[format.sample_bytes()][format.has_alpha() ? 1 : 0](
+        colour.data, static_cast<int>(colour.pitch), gray.data, static_cast<int>(gray.pitch),
+        colour.size, in_order.data(), context);
     // Positive values are warnings.
-    if (status < 0) throw DeviceError("{} failed with status {}", kFunction, status);
+    if (status < 0) throw DeviceError("nppiColorToGray failed with status {}", status);
   };
   // Its offsets are 32-bit, and it faults beyond them.
-  return Builtin{"npp", "NVIDIA's nppiColorToGray", launch, Builtin::Role::convert, INT_MAX};
+  return Builtin{"npp",     "NVIDIA's nppiColorToGray", launch,
+                 npp_takes, Builtin::Role::convert,     INT_MAX};
 }
 
 }  // namespace lumascope

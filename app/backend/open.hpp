@@ -6,11 +6,13 @@
 
 namespace lumascope {
 
+/// What the user asked to compute with.
 struct BackendChoice {
   BackendKind kind = BackendKind::automatic;
   std::optional<int> ordinal;  ///< Asking for one is asking for CUDA.
 };
 
+/// The devices that could do it, best first.
 struct Candidates {
   std::vector<DeviceInfo> devices;  ///< Never empty.
   std::string why_not_cuda;         ///< Set when the CPU stands in.

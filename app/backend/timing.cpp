@@ -2,31 +2,55 @@
 
 namespace lumascope {
 
-double LaunchTimer::time(Backend& backend, const Trial& trial,
-                         const std::function<void(int slot)>& launch) {
+TrialTime LaunchTimer::time(const Trial& trial, const Launch& launch) {
+  return trial.timing == Timing::gpumode ? time_one_by_one(trial, launch)
+                                         : time_held(trial, launch);
+}
+
+TrialTime LaunchTimer::time_held(const Trial& trial, const Launch& launch) {
+  bool cache_warm = false;
   const auto enqueue = [&] {
-    if (trial.timing == Timing::cold) backend.flush_cache();
+    if (trial.timing == Timing::cold) cache_warm = !clock_.flush_cache();
     int slot = trial.first_slot;
     while (slot < trial.first_slot + trial.lead_in()) launch(slot++);
-    backend.mark(Moment::kernel_begin);
+    clock_.mark(Moment::kernel_begin);
     while (slot <= trial.last_slot()) launch(slot++);
-    backend.mark(Moment::kernel_end);
+    clock_.mark(Moment::kernel_end);
   };
 
   for (;; ++blocked_holds_) {
     // Lines marked to be kept survive a flush, and would tax whichever kernel came next.
-    backend.reset_cache_hints();
+    clock_.reset_cache_hints();
     if (launch_blocks()) {
       enqueue();
-      backend.wait();
+      queue_.wait();
       break;
     }
-    if (backend.run_held(enqueue)) {
+    if (clock_.run_held(enqueue)) {
       blocked_holds_ = 0;
       break;
     }
   }
-  return backend.microseconds(Moment::kernel_begin, Moment::kernel_end) / trial.launches;
+  return {clock_.microseconds(Moment::kernel_begin, Moment::kernel_end) / trial.launches,
+          cache_warm};
+}
+
+TrialTime LaunchTimer::time_one_by_one(const Trial& trial, const Launch& launch) {
+  // The evaluator runs one kernel in a fresh process. Here others take turns with it, so what they
+  // left is cleared once, and the lead-in then leaves the cache as this kernel's own launches do.
+  clock_.reset_cache_hints();
+  TrialTime mean;
+  for (int i = -trial.lead_in(); i < trial.launches; ++i) {
+    mean.cache_warm = !clock_.flush_cache();
+    clock_.mark(Moment::kernel_begin);
+    launch(trial.first_slot);
+    clock_.mark(Moment::kernel_end);
+    queue_.wait();
+    if (i >= 0)
+      mean.microseconds +=
+          clock_.microseconds(Moment::kernel_begin, Moment::kernel_end) / trial.launches;
+  }
+  return mean;
 }
 
 }  // namespace lumascope

@@ -1,41 +1,67 @@
 #pragma once
 
-#include "backend/backend.hpp"
+#include "backend/device_clock.hpp"
+#include "backend/queue.hpp"
+#include "core/names.hpp"
 
 namespace lumascope {
 
+/// The ways to time a kernel. docs/performance.md says what each is good for.
 enum class Timing {
   cold,       ///< One launch, after the cache has been flushed.
   sustained,  ///< Launches back to back, after a lead-in that brings the cache to a steady state.
+  /// As GPU MODE's evaluator does: launches on the same buffers, each after a flush and timed by
+  /// itself, with whatever priorities the one before left in the cache.
+  gpumode,
 };
-inline constexpr Named<Timing> kTimings[] = {{"cold", Timing::cold},
-                                             {"sustained", Timing::sustained}};
+inline constexpr Named<Timing> kTimings[] = {
+    {"cold", Timing::cold}, {"sustained", Timing::sustained}, {"gpumode", Timing::gpumode}};
 
-/// One timed sample. Each launch takes the next slot, so none finds its data in the cache.
+/// The launches that make one timed sample. Except for `gpumode`, each takes the next slot, so that
+/// none finds its data in the cache.
 struct Trial {
   Timing timing = Timing::cold;
   int first_slot = 0;
   int launches = 1;
 
+  /// How many launches come first, untimed.
   int lead_in() const { return timing == Timing::cold ? 0 : ceil_div(launches, 4); }
-  int last_slot() const { return first_slot + lead_in() + launches - 1; }
+  int last_slot() const {
+    return timing == Timing::gpumode ? first_slot : first_slot + lead_in() + launches - 1;
+  }
 };
 
-/// The one timing routine, for built-in kernels and, in their own process, for users' kernels.
-/// Use one timer for one kernel, and run the kernel once first so that its code is loaded.
+/// What a trial measured.
+struct TrialTime {
+  double microseconds = 0;  ///< Of one launch.
+  bool cache_warm = false;  ///< A flush was due, and there was no memory for it.
+};
+
+/// Times every kernel, in the viewer and in the benchmark: built-in ones in the program, and users'
+/// in their own process. Use one timer for one kernel, and run the kernel once first so that its
+/// code is loaded.
 class LaunchTimer {
  public:
+  using Launch = std::function<void(int slot)>;
+
   /// How often time() may run a trial. One held run can fail by chance, when the host is
   /// descheduled or loads a module.
   static constexpr int kMostAttempts = 4;
 
-  /// Microseconds a launch.
-  double time(Backend& backend, const Trial& trial, const std::function<void(int slot)>& launch);
+  LaunchTimer(DeviceClock& clock, Queue& queue) : clock_(clock), queue_(queue) {}
+
+  /// Waits.
+  TrialTime time(const Trial& trial, const Launch& launch);
 
   /// Whether the kernel's launch code waits for the device, so that times include a round trip.
   bool launch_blocks() const { return blocked_holds_ == kMostAttempts - 1; }
 
  private:
+  TrialTime time_held(const Trial& trial, const Launch& launch);
+  TrialTime time_one_by_one(const Trial& trial, const Launch& launch);
+
+  DeviceClock& clock_;
+  Queue& queue_;
   int blocked_holds_ = 0;
 };
 

@@ -1,50 +1,79 @@
 #pragma once
 
-#include "backend/backend.hpp"
+#include "backend/allocator.hpp"
+#include "core/pixels.hpp"
 
 namespace lumascope {
 
-/// Where images lie in one buffer. It holds no pointers, so it means the same in a child process.
-/// Each slot is a guard band, the input, two guard bands, the output and a last guard band.
-struct Layout {
-  static constexpr std::size_t kGuardBytes = 256 * 1024;
+/// An image with memory to spare before its first row and after its last, to catch overruns.
+struct GuardedImage {
+  /// How much that is, wherever there is room for it.
+  static constexpr std::size_t kUsualGuardBytes = 256 * 1024;
 
+  PixelSpan pixels;
+  std::size_t guard_bytes = kUsualGuardBytes;
+};
+
+/// Where a kernel's images lie in one buffer. It holds no pointers, so it means the same in a child
+/// process. Each slot is a guard band, the input, two guard bands, the output and a last guard
+/// band. For an integer output, room for its fills follows the last slot.
+struct Layout {
   Size size;
+  Formats formats;
   int slots = 1;
   bool pitched = false;  ///< Rows are padded, as drivers pad those of linear images.
 
-  std::size_t rgb_pitch() const { return pitch(12, 384); }
-  std::size_t gray_pitch() const { return pitch(4, 128); }
-  std::size_t rgb_bytes() const { return rgb_pitch() * size.height; }
-  std::size_t gray_bytes() const { return gray_pitch() * size.height; }
-  std::size_t rgb_offset(int slot) const { return slot % slots * slot_bytes() + kGuardBytes; }
-  std::size_t gray_offset(int slot) const { return rgb_offset(slot) + guarded(rgb_bytes()); }
-  std::size_t bytes() const { return slots * slot_bytes(); }
+  std::size_t input_bytes() const { return image(formats.input).bytes(); }
+  std::size_t output_bytes() const { return image(formats.output).bytes(); }
+  std::size_t slot_bytes() const { return guarded(input_bytes()) + guarded(output_bytes()); }
+  std::size_t fills_bytes() const { return is_integer(formats.output.type) ? output_bytes() : 0; }
+  std::size_t bytes() const { return slots * slot_bytes() + fills_bytes(); }
 
- private:
-  static std::size_t guarded(std::size_t bytes) {
-    return round_up(bytes, 4096UL) + 2 * kGuardBytes;
+  /// The shape of one of its images, which begins at `data`.
+  PixelSpan image(PixelFormat format, std::byte* data = nullptr) const {
+    PixelSpan rows = PixelSpan::dense(data, size, format);
+    if (pitched)
+      rows.pitch = round_up(rows.pitch + 1, format.step_bytes() % 3 == 0 ? 384UL : 128UL);
+    return rows;
   }
-  std::size_t slot_bytes() const { return guarded(rgb_bytes()) + guarded(gray_bytes()); }
-  std::size_t pitch(std::size_t pixel_bytes, std::size_t unit) const {
-    return pitched ? round_up(pixel_bytes * size.width + 1, unit) : pixel_bytes * size.width;
+
+  static std::size_t guarded(std::size_t bytes) {
+    return round_up(bytes, 4096UL) + 2 * GuardedImage::kUsualGuardBytes;
   }
 };
 
 /// Images for a kernel to work on. Slot numbers wrap around.
-struct Workspace {
-  Buffer buffer;
-  Layout layout;
+class Workspace {
+ public:
+  Workspace() = default;
+  /// The buffer must hold at least the layout's bytes.
+  Workspace(Buffer buffer, const Layout& layout);
+  Workspace(Allocator& allocator, const Layout& layout, Placement placement = Placement::device)
+      : Workspace(allocator.allocate(layout.bytes(), placement), layout) {}
+  /// One slot of float images that something else owns. No other process can reach them.
+  Workspace(GuardedImage input, GuardedImage output);
 
-  RgbSpan rgb(int slot = 0) const {
-    return {floats_at(layout.rgb_offset(slot)), layout.rgb_pitch(), layout.size};
+  const Layout& layout() const { return layout_; }
+  const Buffer& buffer() const { return buffer_; }
+
+  GuardedImage guarded_input(int slot = 0) const { return in_slot(input_, slot); }
+  GuardedImage guarded_output(int slot = 0) const { return in_slot(output_, slot); }
+  PixelSpan input(int slot = 0) const { return guarded_input(slot).pixels; }
+  PixelSpan output(int slot = 0) const { return guarded_output(slot).pixels; }
+  /// Room to remember what an integer output held before a run. Null for other outputs.
+  PixelSpan fills() const { return fills_; }
+
+ private:
+  GuardedImage in_slot(GuardedImage first, int slot) const {
+    first.pixels.data += slot % layout_.slots * layout_.slot_bytes();
+    return first;
   }
-  GraySpan gray(int slot = 0) const {
-    return {floats_at(layout.gray_offset(slot)), layout.gray_pitch(), layout.size};
-  }
-  float* floats_at(std::size_t offset) const {
-    return reinterpret_cast<float*>(buffer.data() + offset);
-  }
+
+  Buffer buffer_;
+  Layout layout_;
+  GuardedImage input_;
+  GuardedImage output_;
+  PixelSpan fills_;
 };
 
 }  // namespace lumascope

@@ -23,7 +23,8 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
                                   row.value("pitched", false),
                                   row.at("median_us"),
                                   quartiles[1] - quartiles[0],
-                                  row.value("image", "")});
+                                  row.value("image", ""),
+                                  row.value("pixels", PastResult{}.pixels)});
     }
     return baseline;
   } catch (const nlohmann::json::parse_error& error) {

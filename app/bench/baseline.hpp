@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/formats.hpp"
 #include "core/size.hpp"
 
 namespace lumascope {
@@ -18,8 +19,10 @@ struct PastResult {
   double median_us = 0;
   double spread_us = 0;  ///< Between the quartiles.
   std::string image;
+  std::string pixels = to_string(Formats{});
 };
 
+/// An earlier benchmark, as far as --compare needs it.
 struct Baseline {
   std::string device;
   std::vector<PastResult> results;

@@ -1,240 +1,208 @@
 #include "bench/benchmark.hpp"
 
+#include "bench/entries.hpp"
 #include "bench/nvtx_range.hpp"
+#include "bench/track.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
-#include "engine/task.hpp"
-#include "worker/user_kernel.hpp"
 
 namespace lumascope {
 namespace {
 
-/// Samples cycle through this many times the cache, so that none finds its data there.
-constexpr std::size_t kCacheMultiple = 10;
-constexpr std::size_t kMostSlots = 128;
-
-struct Entrant {
-  std::string name;
-  std::unique_ptr<Kernel> kernel;  ///< Null if it did not build.
-  std::string build_error;
-  Builtin::Role role = Builtin::Role::convert;
+/// One entry on one track, with the row that reports on it.
+struct Racer {
+  const BenchmarkEntry* entry;
+  Track* track;
+  BenchRow row;
 };
 
-/// One entrant on one workspace.
-struct Lane {
-  const Entrant* entrant;
-  const Workspace* workspace;
-};
-
+/// One run of --bench: a race for each source and timing.
 class Benchmark {
  public:
   Benchmark(Backend& backend, const BenchPlan& plan, const Progress& progress, std::stop_token stop)
-      : backend_(backend), plan_(plan), progress_(progress), stop_(std::move(stop)) {}
+      : backend_(backend),
+        plan_(plan),
+        progress_(progress),
+        stop_(std::move(stop)),
+        entries_(open_entries(backend, plan, progress, stop_)) {}
 
   BenchReport run() {
-    open_entrants();
+    report_.timer_step_us = backend_.clock->measure_step_us();
     for (const Source& source : plan_.sources) {
       try {
-        const std::vector<Workspace> workspaces = prepare(source);
-        for (const Timing timing : plan_.timings) run_heat(source, workspaces, timing);
+        std::vector<Track> tracks = lay_tracks(source);
+        for (const Timing timing : plan_.timings) run_race(tracks, timing);
       } catch (const CapacityError& error) {
         report_.note(formatted("{} was left out: {}.", to_string(source.size), error.what()));
       }
+      // Or this source's images would take up the room of the next one's.
+      for (const BenchmarkEntry& entry : entries_) {
+        if (entry.kernel) entry.kernel->release_workspace();
+      }
     }
-    for (const Entrant& entrant : entrants_) {
-      if (!entrant.kernel) continue;
-      for (const std::string& caveat : entrant.kernel->caveats()) report_.note(caveat);
+    for (const BenchmarkEntry& entry : entries_) {
+      if (!entry.kernel) continue;
+      for (const std::string& caveat : entry.kernel->caveats()) report_.note(caveat);
     }
     return std::move(report_);
   }
 
  private:
-  void open_entrants() {
-    // Side by side, because a PyTorch extension takes a minute to build.
-    std::vector<Task<std::unique_ptr<Kernel>>> opening;
-    opening.reserve(plan_.kernels.size());
-    for (const std::string& name : plan_.kernels) {
-      opening.emplace_back([&](const std::stop_token& /*own*/) {
-        return open_kernel(name, backend_, plan_.worker, stop_);
-      });
-    }
-    for (std::size_t i = 0; i < opening.size(); ++i) {
-      Entrant entrant{short_name(plan_.kernels[i], plan_.kernels)};
-      while (!opening[i].ready(std::chrono::milliseconds(100)))
-        progress_(0, "building " + entrant.name);
-      try {
-        entrant.kernel = opening[i].take();
-      } catch (const KernelError& error) {
-        entrant.build_error = error.what();
-      }
-      entrants_.push_back(std::move(entrant));
-    }
-    for (const Builtin& builtin : backend_.builtins()) {
-      if (builtin.role == Builtin::Role::convert) continue;
-      entrants_.push_back(
-          {builtin.name, std::make_unique<BuiltinKernel>(backend_, builtin), "", builtin.role});
-    }
-  }
-
-  std::size_t slots_to_outrun_cache(Size size) const {
-    const std::size_t footprint = size.pixels() * kBytesPerPixel;
-    return std::min(ceil_div(kCacheMultiple * backend_.device().cache_bytes, footprint),
-                    kMostSlots);
-  }
-
-  std::vector<Workspace> prepare(const Source& source) {
-    const bool shared = std::ranges::any_of(entrants_, [](const Entrant& entrant) {
-      return entrant.kernel && entrant.kernel->placement() == Placement::shared;
-    });
-    std::vector<Workspace> workspaces;
+  std::vector<Track> lay_tracks(const Source& source) {
+    const auto others =
+        static_cast<int>(std::ranges::count_if(entries_, &BenchmarkEntry::has_own_process));
+    std::vector<Track> tracks;
     for (const bool pitched : {false, true}) {
       if (pitched && !plan_.pitched_too) continue;
-      Layout layout{source.size, 1, pitched};
-      // Two even for a large image, where lines that a GPU was asked to keep would be reused.
-      const std::size_t fewest = backend_.device().backend == BackendKind::cuda ? 2 : 1;
-      const std::size_t room = backend_.free_bytes() / 10 * 9 / layout.bytes();
-      if (room == 0) throw CapacityError("it needs {} of memory", bytes_text(layout.bytes()));
-      layout.slots =
-          static_cast<int>(std::min(std::max(slots_to_outrun_cache(source.size), fewest), room));
-      workspaces.push_back(
-          {backend_.allocate(layout.bytes(), shared ? Placement::shared : Placement::device),
-           layout});
-      fill(workspaces.back(), source);
+      tracks.emplace_back(backend_, source, Layout{source.size, plan_.problem.formats, 1, pitched},
+                          others);
     }
-    return workspaces;
+    return tracks;
   }
 
-  void fill(const Workspace& workspace, const Source& source) {
-    for (int slot = 0; slot < workspace.layout.slots; ++slot) {
-      source.write_to(backend_, workspace.rgb(slot));
-      arm(backend_, workspace, slot);
-    }
-  }
-
-  std::vector<Lane> lanes_on(const std::vector<Workspace>& workspaces) {
-    std::vector<Lane> lanes;
-    for (const Workspace& workspace : workspaces) {
-      for (const Entrant& entrant : entrants_) {
-        if (workspace.layout.pitched && entrant.role != Builtin::Role::convert) continue;
-        const auto refusal =
-            entrant.kernel ? entrant.kernel->refusal(workspace.layout) : std::nullopt;
-        if (refusal) {
-          report_.note(
-              formatted("Left out at {}: {}.", to_string(workspace.layout.size), *refusal));
-        } else {
-          lanes.push_back({&entrant, &workspace});
+  /// Each has been verified once, which also loads its code: that must not happen in a timed run.
+  std::vector<Racer> line_up(std::vector<Track>& tracks, Timing timing) {
+    std::vector<Racer> racers;
+    for (Track& track : tracks) {
+      const Layout& layout = track.workspace().layout();
+      for (const BenchmarkEntry& entry : entries_) {
+        if (layout.pitched && !entry.converts()) continue;
+        Racer racer{&entry, &track, blank_row(entry, layout)};
+        try {
+          if (const auto refusal = entry.kernel ? entry.kernel->refusal(layout) : std::nullopt)
+            throw CapacityError("{}", *refusal);
+          verify(racer, timing);
+          racers.push_back(std::move(racer));
+        } catch (const CapacityError& error) {
+          report_.note(formatted("Left out at {}: {}.", to_string(layout.size), error.what()));
         }
       }
     }
-    return lanes;
+    return racers;
   }
 
-  /// Each trial starts where the last one ended, whichever kernel that was.
-  Trial next_trial(Timing timing, Size size) {
-    const auto launches =
-        timing == Timing::cold ? 1 : std::max<std::size_t>(slots_to_outrun_cache(size), 3);
-    const Trial trial{timing, next_slot_, static_cast<int>(launches)};
-    next_slot_ = trial.last_slot() + 1;
-    return trial;
+  BenchRow blank_row(const BenchmarkEntry& entry, const Layout& layout) const {
+    return {.kernel = entry.name,
+            .race = report_.races.size(),
+            .pitched = layout.pitched,
+            .has_own_process = entry.has_own_process(),
+            .cache_policy = entry.kernel ? entry.kernel->cache_policy() : "",
+            .fault = entry.build_error};
   }
 
   /// Verifies a sample like all the others, on the same data, unless the row has failed already.
-  void verify(const Lane& lane, const Source& source, Timing timing, BenchRow& row) {
+  void verify(Racer& racer, Timing timing) {
+    BenchRow& row = racer.row;
     if (!row.passed()) return;
-    const Workspace& workspace = *lane.workspace;
-    Kernel& kernel = *lane.entrant->kernel;
+    Track& track = *racer.track;
+    Kernel& kernel = *racer.entry->kernel;
     try {
-      // A first launch loads the kernel's code, which must not happen while the queue is held.
-      kernel.run(workspace, plan_.criteria.weights);
-      if (lane.entrant->role != Builtin::Role::convert) return;
-      const Trial trial = next_trial(timing, source.size);
-      row.audit = audit_run(backend_, workspace, trial.last_slot(), source, plan_.criteria,
-                            [&] { kernel.time(workspace, trial, plan_.criteria.weights); });
+      kernel.run(track.workspace(), plan_.problem.weights);
+      if (!racer.entry->converts()) return;
+      const Trial trial = track.next_trial(timing);
+      RunChecker checker(track.workspace(), trial.last_slot());
+      checker.time(backend_, kernel, track.source(), plan_.problem.weights, trial);
+      row.audit = checker.examine(backend_, plan_.problem).audit();
     } catch (const KernelError& error) {
       row.fault = error.what();
     }
-    if (row.audit.damage.input_modified) {
+    if (row.audit.guards.input_modified) {
       row.fault = row.kernel + " modifies its input, which the others share, so it has no time.";
     }
-    if (!row.fault.empty()) fill(workspace, source);
+    if (!row.fault.empty()) track.refill(backend_);
   }
 
-  void run_heat(const Source& source, const std::vector<Workspace>& workspaces, Timing timing) {
-    const Layout& layout = workspaces.front().layout;
-    const std::string step = formatted("{} {}", to_string(layout.size), name_of(kTimings, timing));
-    const NvtxRange whole_heat(step);
-    Heat heat{.size = layout.size,
-              .timing = timing,
-              .cache_warm = timing == Timing::sustained &&
-                            backend_.device().is_cache_warm(layout.slots * layout.size.pixels() *
-                                                            kBytesPerPixel),
-              .image = source.file};
+  RaceConditions conditions_on(const Track& track, Timing timing) const {
+    const Layout& layout = track.workspace().layout();
+    const DeviceInfo& device = backend_.device;
+    return {
+        .size = layout.size,
+        .timing = timing,
+        .cache_warm = timing == Timing::sustained &&
+                      device.is_cache_warm(layout.slots * plan_.problem.bytes_moved(layout.size)),
+        .image = track.source().file,
+        .buffers = timing == Timing::gpumode ? 1 : layout.slots};
+  }
 
-    next_slot_ = 0;
-    const std::vector<Lane> lanes = lanes_on(workspaces);
-    std::vector<BenchRow> rows;
-    std::vector<Contender> contenders;
-    for (const Lane& lane : lanes) {
-      rows.push_back({.kernel = lane.entrant->name,
-                      .heat = report_.heats.size(),
-                      .pitched = lane.workspace->layout.pitched,
-                      .fault = lane.entrant->build_error});
-      verify(lane, source, timing, rows.back());
-      contenders.push_back({[&] {
-        const NvtxRange one_sample(lane.entrant->name);
-        return lane.entrant->kernel->time(*lane.workspace, next_trial(timing, layout.size),
-                                          plan_.criteria.weights);
+  void run_race(std::vector<Track>& tracks, Timing timing) {
+    RaceConditions conditions = conditions_on(tracks.front(), timing);
+    const std::string step =
+        formatted("{} {}", to_string(conditions.size), name_of(kTimings, timing));
+    const NvtxRange whole_race(step);
+
+    std::vector<Racer> racers = line_up(tracks, timing);
+    std::vector<Sampler> samplers;
+    for (Racer& racer : racers) {
+      samplers.push_back({[&] {
+        const NvtxRange one_sample(racer.entry->name);
+        const TrialTime time = racer.entry->kernel->time(
+            racer.track->workspace(), racer.track->next_trial(timing), plan_.problem.weights);
+        conditions.cache_warm |= time.cache_warm;
+        return time.microseconds;
       }});
-      if (!rows.back().fault.empty()) contenders.back().fault = rows.back().fault;
+      if (!racer.row.fault.empty()) samplers.back().fault = racer.row.fault;
     }
 
-    const auto heats = static_cast<double>(plan_.sources.size() * plan_.timings.size());
+    const auto races = static_cast<double>(plan_.sources.size() * plan_.timings.size());
     Stopwatch since_look;
-    race(contenders, plan_.rule, [&](double share) {
+    race(samplers, plan_.rule, [&](double share) {
       throw_if_stopped(stop_);
       if (since_look.seconds() < 0.05) return;
-      heat.throttled |= backend_.is_throttled();
-      progress_((static_cast<double>(report_.heats.size()) + share) / heats, step);
+      conditions.throttled |= backend_.clock->is_throttled();
+      progress_((static_cast<double>(report_.races.size()) + share) / races, step);
       since_look = {};
     });
     // Again, for a kernel that goes wrong only after many launches.
-    for (std::size_t i = 0; i < lanes.size(); ++i) {
-      rows[i].fault = contenders[i].fault.value_or("");
-      verify(lanes[i], source, timing, rows[i]);
+    for (std::size_t i = 0; i < racers.size(); ++i) {
+      racers[i].row.fault = samplers[i].fault.value_or("");
+      verify(racers[i], timing);
     }
-    record(heat, lanes, rows, contenders);
+    record(conditions, racers, samplers);
   }
 
-  void record(Heat& heat, const std::vector<Lane>& lanes, std::vector<BenchRow>& rows,
-              const std::vector<Contender>& contenders) {
+  int bytes_per_pixel_of(Builtin::Role role) const {
+    const int read = plan_.problem.formats.input.pixel_bytes();
+    const int written = plan_.problem.formats.output.pixel_bytes();
+    if (role == Builtin::Role::copy) return 2 * std::min(read, written);
+    return role == Builtin::Role::read ? read : written;
+  }
+
+  void record(RaceConditions& conditions, std::vector<Racer>& racers,
+              const std::vector<Sampler>& samplers) {
     const std::size_t first_row = report_.rows.size();
     std::vector<std::vector<double>> times;
-    for (std::size_t i = 0; i < lanes.size(); ++i) {
-      const Builtin::Role role = lanes[i].entrant->role;
-      if (role == Builtin::Role::convert) {
-        if (rows[i].fault.empty()) rows[i].time = summarise(contenders[i].times);
-        report_.rows.push_back(rows[i]);
-        times.push_back(contenders[i].times);
+    for (std::size_t i = 0; i < racers.size(); ++i) {
+      auto& [entry, track, row] = racers[i];
+      if (entry->converts()) {
+        if (row.fault.empty()) row.time = summarise(samplers[i].times);
+        report_.rows.push_back(row);
+        times.push_back(samplers[i].times);
         continue;
       }
-      const double median = summarise(contenders[i].times).median;
-      const int bytes = role == Builtin::Role::read    ? kBytesReadPerPixel
-                        : role == Builtin::Role::write ? kBytesWrittenPerPixel
-                                                       : 2 * kBytesWrittenPerPixel;
-      heat.ceilings.push_back({rows[i].kernel, bytes, median});
-      if (role != Builtin::Role::copy) heat.floor_us += median;
+      const double median = summarise(samplers[i].times).median;
+      conditions.ceilings.push_back({row.kernel, bytes_per_pixel_of(entry->role), median});
+      if (entry->role != Builtin::Role::copy) conditions.floor_us += median;
     }
-    rank(std::span(report_.rows).subspan(first_row), times, backend_.device());
-    report_.heats.push_back(heat);
+    const std::span rows = std::span(report_.rows).subspan(first_row);
+    rank(rows, times,
+         {report_.timer_step_us, backend_.device.process_offset_us, conditions.ranks_by_mean()});
+    if (!is_a_bound(conditions.floor_us, rows)) conditions.floor_us = 0;
+    if (conditions.buffers == 1 && conditions.timing != Timing::gpumode &&
+        backend_.device.backend == BackendKind::cuda) {
+      report_.note(formatted(
+          "At {} there was memory for one buffer only, so a launch may find lines of the last one "
+          "in the cache.",
+          to_string(conditions.size)));
+    }
+    report_.races.push_back(conditions);
   }
 
   Backend& backend_;
   const BenchPlan& plan_;
   const Progress& progress_;
   std::stop_token stop_;
-  std::vector<Entrant> entrants_;
-  int next_slot_ = 0;
-  BenchReport report_{backend_.device(), plan_.criteria, plan_.rule};
+  std::vector<BenchmarkEntry> entries_;
+  BenchReport report_{backend_.device, plan_.problem, plan_.rule};
 };
 
 }  // namespace

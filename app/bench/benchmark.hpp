@@ -3,22 +3,22 @@
 #include <stop_token>
 
 #include "bench/report.hpp"
-#include "engine/source.hpp"
-#include "worker/kernel_file.hpp"
+#include "core/progress.hpp"
+#include "verify/run_checker.hpp"
 
 namespace lumascope {
 
 inline constexpr Size kBenchSizes[] = {{512, 512},   {1024, 1024}, {2048, 2048},
                                        {4096, 4096}, {8192, 8192}, {16384, 16384}};
 
+/// What --bench is to measure: every kernel on every source with every timing.
 struct BenchPlan {
-  std::vector<std::string> kernels;  ///< Names and files.
+  std::vector<KernelSpec> kernels;
   std::vector<Source> sources;
   std::vector<Timing> timings = {Timing::cold, Timing::sustained};
   bool pitched_too = false;
-  Criteria criteria;
+  Problem problem;
   StopRule rule;
-  WorkerOptions worker;
 };
 
 /// Times and verifies every kernel on every source. A size that does not fit is left out with a

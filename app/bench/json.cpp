@@ -9,7 +9,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json header(const DeviceInfo& device, const Criteria& criteria) {
+Json header(const DeviceInfo& device, const Problem& problem) {
   return {{"schema", kJsonSchema},
           {"version", kVersion},
           {"backend", name_of(kBackendKinds, device.backend)},
@@ -17,32 +17,34 @@ Json header(const DeviceInfo& device, const Criteria& criteria) {
           {"driver", device.driver},
           {"peak_gbps", device.peak_gbps > 0 ? Json(device.peak_gbps) : Json()},
           {"cache_bytes", device.cache_bytes},
-          {"weights", {criteria.weights.red, criteria.weights.green, criteria.weights.blue}},
-          {"atol", criteria.tolerance.absolute},
-          {"rtol", criteria.tolerance.relative}};
+          {"pixels", to_string(problem.formats)},
+          {"weights", {problem.weights.red, problem.weights.green, problem.weights.blue}},
+          {"atol", problem.tolerance.absolute},
+          {"rtol", problem.tolerance.relative}};
 }
 
-void add_audit(Json& json, const Audit& audit, const std::string& fault) {
-  json.update({{"wrong", audit.verdict.wrong},
+void add_audit(Json& json, const Problem& problem, const Audit& audit, const std::string& fault) {
+  json.update({{"pixels", to_string(problem.formats)},
+               {"wrong", audit.verdict.wrong},
                {"unwritten", audit.verdict.unwritten},
-               {"overrun", audit.damage.overrun},
-               {"input_modified", audit.damage.input_modified},
+               {"overrun", audit.guards.overrun},
+               {"input_modified", audit.guards.input_modified},
                {"max_error", audit.verdict.max_absolute},
                {"max_ulp", audit.verdict.max_ulps},
                {"max_tolerance_share", audit.verdict.max_share},
                {"fault", fault.empty() ? Json() : Json(fault)}});
 }
 
-Json heat_json(const Heat& heat) {
-  Json json = {{"width", heat.size.width},
-               {"height", heat.size.height},
-               {"timing", name_of(kTimings, heat.timing)}};
-  if (!heat.image.empty()) json["image"] = heat.image;
+Json race_json(const RaceConditions& race) {
+  Json json = {{"width", race.size.width},
+               {"height", race.size.height},
+               {"timing", name_of(kTimings, race.timing)}};
+  if (!race.image.empty()) json["image"] = race.image;
   return json;
 }
 
-void add_time(Json& json, const Summary& time, const Heat& heat, const DeviceInfo& device) {
-  const double gbps = gigabytes_per_second(heat.size, time.median);
+void add_time(Json& json, const Summary& time, double gbps, const RaceConditions& race,
+              const DeviceInfo& device) {
   json.update({{"median_us", time.median},
                {"gbps", gbps},
                {"mean_us", time.mean},
@@ -51,21 +53,23 @@ void add_time(Json& json, const Summary& time, const Heat& heat, const DeviceInf
                {"quartiles_us", {time.quartiles.low, time.quartiles.high}},
                {"samples", time.count},
                {"peak_share", device.peak_gbps > 0 ? Json(gbps / device.peak_gbps) : Json()},
-               {"floor_share", heat.floor_us > 0 ? Json(heat.floor_us / time.median) : Json()}});
+               {"floor_share", race.floor_us > 0 ? Json(race.floor_us / time.median) : Json()}});
 }
 
 Json row_json(const BenchReport& report, const BenchRow& row) {
-  const Heat& heat = report.heats[row.heat];
+  const RaceConditions& race = report.races[row.race];
   Json json = {{"kernel", row.kernel}};
-  json.update(heat_json(heat));
+  json.update(race_json(race));
   json.update({{"pitched", row.pitched},
                {"verdict", verdict_word(row.passed())},
                {"median_us", nullptr},
                {"gbps", nullptr},
                {"rank", row.rank > 0 ? Json(row.rank) : Json()},
-               {"cache_warm", heat.cache_warm},
-               {"throttled", heat.throttled}});
-  if (row.time) add_time(json, *row.time, heat, report.device);
+               {"cache_warm", race.cache_warm},
+               {"throttled", race.throttled},
+               {"buffers", race.buffers},
+               {"cache_policy", row.cache_policy.empty() ? Json() : Json(row.cache_policy)}});
+  if (row.time) add_time(json, *row.time, report.gbps_of(row), race, report.device);
   if (!row.rival.empty()) {
     json["against_best"] = {{"kernel", row.rival},
                             {"speedup", row.against_rival.speedup},
@@ -75,13 +79,14 @@ Json row_json(const BenchReport& report, const BenchRow& row) {
     const FrameParts& parts = *row.frame;
     json.update({{"transport", parts.transport},
                  {"source_us", parts.source},
+                 {"flush_us", parts.flush},
                  {"kernel_us", parts.kernel},
                  {"verify_us", parts.verify},
                  {"handover_us", parts.handover},
                  {"draw_us", parts.draw}});
     if (parts.images_over_dense) json["images_over_dense"] = *parts.images_over_dense;
   }
-  add_audit(json, row.audit, row.fault);
+  add_audit(json, report.problem, row.audit, row.fault);
   return json;
 }
 
@@ -92,9 +97,9 @@ std::string dump(const Json& json) {
 
 }  // namespace
 
-std::string to_json(const Route& route, const Criteria& criteria,
+std::string to_json(const Route& route, const Problem& problem,
                     const std::optional<FramesReport>& frames) {
-  Json json = header(route.device, criteria);
+  Json json = header(route.device, problem);
   const bool draws = route.transport != TransportKind::automatic;
   json.update({{"transport", draws ? Json(name_of(kTransportKinds, route.transport)) : Json()},
                {"vulkan_device", draws ? Json(route.adapter.name) : Json()},
@@ -107,30 +112,36 @@ std::string to_json(const Route& route, const Criteria& criteria,
                {"frames", frames->frames},
                {"verdict", verdict_word(frames->passed())},
                {"median_us", time ? Json(*time) : Json()},
-               {"gbps", time ? Json(gigabytes_per_second(frames->size, *time)) : Json()},
+               {"gbps", time ? Json(gigabytes_per_second(problem.bytes_moved(frames->size), *time))
+                             : Json()},
                {"cache_warm", frames->cache_warm},
                {"diagnosis", frames->diagnosis}});
-  add_audit(json, frames->audit, frames->fault);
+  add_audit(json, problem, frames->audit, frames->fault);
   return dump(json);
 }
 
 std::string to_json(const BenchReport& report) {
-  Json json = header(report.device, report.criteria);
-  json["method"] = {{"cold", "cache hints reset, cache flushed, next buffer, one launch"},
-                    {"sustained", "a lead-in, then launches back to back, each on the next buffer"},
-                    {"order", "interleaved, shuffled each round"},
-                    {"bytes_per_pixel", kBytesPerPixel},
-                    {"noise_target", report.rule.noise},
-                    {"budget_seconds", report.rule.seconds}};
+  Json json = header(report.device, report.problem);
+  json["method"] = {
+      {"cold", "cache hints reset, cache flushed, next buffer, one launch"},
+      {"sustained", "a lead-in, then launches back to back, each on the next buffer"},
+      {"gpumode",
+       "the same buffers, cache flushed before each launch, hints not reset, ranked by the mean"},
+      {"handover_us", "not measured: the time of a frame less that of its other parts"},
+      {"order", "interleaved, shuffled each round"},
+      {"bytes_per_pixel", report.problem.formats.bytes_per_pixel()},
+      {"timer_step_us", report.timer_step_us},
+      {"noise_target", report.rule.noise},
+      {"budget_seconds", report.rule.seconds}};
   json["results"] = json["ceilings"] = Json::array();
   for (const BenchRow& row : report.rows) json["results"].push_back(row_json(report, row));
-  for (const Heat& heat : report.heats) {
-    for (const Heat::Ceiling& ceiling : heat.ceilings) {
-      Json entry = heat_json(heat);
-      entry.update(
-          {{"name", ceiling.name},
-           {"median_us", ceiling.median_us},
-           {"gbps", gigabytes_per_second(heat.size, ceiling.median_us, ceiling.bytes_per_pixel)}});
+  for (const RaceConditions& race : report.races) {
+    for (const RaceConditions::Ceiling& ceiling : race.ceilings) {
+      Json entry = race_json(race);
+      entry.update({{"name", ceiling.name},
+                    {"median_us", ceiling.median_us},
+                    {"gbps", gigabytes_per_second(race.size.pixels() * ceiling.bytes_per_pixel,
+                                                  ceiling.median_us)}});
       json["ceilings"].push_back(entry);
     }
   }
@@ -138,9 +149,9 @@ std::string to_json(const BenchReport& report) {
   return dump(json);
 }
 
-std::string to_json(const DeviceInfo& device, const Criteria& criteria,
+std::string to_json(const DeviceInfo& device, const Problem& problem,
                     std::span<const SweepReport> reports) {
-  Json json = header(device, criteria);
+  Json json = header(device, problem);
   json["verdict"] = verdict_word(std::ranges::all_of(reports, &SweepReport::passed));
   json["diagnosis"] = json["notes"] = json["cases"] = Json::array();
   for (const SweepReport& report : reports) {
@@ -156,7 +167,7 @@ std::string to_json(const DeviceInfo& device, const Criteria& criteria,
                     {"pattern", name_of(kPatterns, tried.pattern)},
                     {"verdict", verdict_word(tried.passed())},
                     {"unrepeatable", tried.unrepeatable}};
-      add_audit(entry, tried.audit, tried.fault);
+      add_audit(entry, problem, tried.audit, tried.fault);
       json["cases"].push_back(entry);
     }
   }

@@ -3,8 +3,8 @@
 // Keys are a contract with users' scripts: add to them, but never rename or remove one.
 
 #include "bench/report.hpp"
-#include "bench/sweep.hpp"
 #include "interop/route.hpp"
+#include "verify/sweep.hpp"
 
 namespace lumascope {
 
@@ -25,10 +25,10 @@ struct FramesReport {
 };
 
 /// A route whose transport is `automatic` stands for having no Vulkan.
-std::string to_json(const Route& route, const Criteria& criteria,
+std::string to_json(const Route& route, const Problem& problem,
                     const std::optional<FramesReport>& frames);
 std::string to_json(const BenchReport& report);
-std::string to_json(const DeviceInfo& device, const Criteria& criteria,
+std::string to_json(const DeviceInfo& device, const Problem& problem,
                     std::span<const SweepReport> reports);
 
 }  // namespace lumascope

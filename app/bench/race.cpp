@@ -11,26 +11,26 @@
 namespace lumascope {
 namespace {
 
-void run_round(std::vector<Contender*>& order, std::mt19937& random) {
+void run_round(std::vector<Sampler*>& order, std::mt19937& random) {
   std::ranges::shuffle(order, random);
-  for (Contender* contender : order) {
+  for (Sampler* sampler : order) {
     throw_if_interrupted();
     try {
-      contender->times.push_back(contender->sample());
+      sampler->times.push_back(sampler->sample());
     } catch (const KernelError& error) {
-      contender->fault = error.what();
+      sampler->fault = error.what();
     }
   }
-  std::erase_if(order, [](const Contender* contender) { return contender->fault.has_value(); });
+  std::erase_if(order, [](const Sampler* sampler) { return sampler->fault.has_value(); });
 }
 
 }  // namespace
 
-void race(std::span<Contender> contenders, const StopRule& rule,
+void race(std::span<Sampler> samplers, const StopRule& rule,
           const std::function<void(double)>& after_round) {
-  std::vector<Contender*> order;
-  for (Contender& contender : contenders) {
-    if (!contender.fault) order.push_back(&contender);
+  std::vector<Sampler*> order;
+  for (Sampler& sampler : samplers) {
+    if (!sampler.fault) order.push_back(&sampler);
   }
   std::mt19937 random(std::random_device{}());
   const double budget = rule.seconds * static_cast<double>(order.size());
@@ -42,14 +42,14 @@ void race(std::span<Contender> contenders, const StopRule& rule,
     after_round(0);
     if (warming.seconds() > budget) break;
   }
-  for (Contender& contender : contenders) contender.times.clear();
+  for (Sampler& sampler : samplers) sampler.times.clear();
 
   const Stopwatch racing;
   for (int rounds = 1; !order.empty(); ++rounds) {
     run_round(order, random);
     const double used = racing.seconds() / budget;
     after_round(std::min(used, 1.0));
-    const auto is_steady = [&](const Contender* c) {
+    const auto is_steady = [&](const Sampler* c) {
       return summarise(c->times).noise() <= rule.noise;
     };
     // Looking only now and then keeps the sorting out of the way.

@@ -8,15 +8,14 @@
 
 namespace lumascope {
 
-/// Told the share done and what is being done. It may throw to abandon the work.
-using Progress = std::function<void(double share, std::string_view step)>;
-
+/// When a race has taken enough samples.
 struct StopRule {
   double noise = 0.001;   ///< Stop once every median is known to within this share,
-  double seconds = 0.25;  ///< or after this long for each contender.
+  double seconds = 0.25;  ///< or after this long for each sampler.
 };
 
-struct Contender {
+/// One of the things that a race times, and its samples so far.
+struct Sampler {
   std::function<double()> sample;
   std::vector<double> times;
   std::optional<std::string> fault;  ///< What a KernelError said. It then takes no more samples.
@@ -28,9 +27,9 @@ inline constexpr int kWantedRounds = 30;
 /// but at four times its time makes do with this many, the fewest that can show a difference.
 inline constexpr int kFewestRounds = 13;
 
-/// Samples the contenders in rounds, each in a new shuffled order, so that drift in clocks and
+/// Takes samples in rounds, each in a new shuffled order, so that drift in clocks and
 /// temperature falls on all alike. `after_round` gets the share of the time used.
-void race(std::span<Contender> contenders, const StopRule& rule,
+void race(std::span<Sampler> samplers, const StopRule& rule,
           const std::function<void(double)>& after_round);
 
 }  // namespace lumascope

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/report.hpp"
-#include "bench/table.hpp"
+#include "core/table.hpp"
 
 namespace lumascope {
 namespace {
@@ -17,10 +17,9 @@ std::string judgement(double change, double noise) {
 
 }  // namespace
 
-Regressions find_regressions(const Baseline& before, const Baseline& now,
-                             double process_offset_us) {
+Regressions find_regressions(const Baseline& before, const Baseline& now, double resolution_us) {
   const auto identity = [](const PastResult& r) {
-    return std::tie(r.kernel, r.image, r.size, r.timing, r.transport, r.pitched);
+    return std::tie(r.kernel, r.image, r.pixels, r.size, r.timing, r.transport, r.pitched);
   };
   Regressions found;
   std::vector<std::vector<std::string>> table = {
@@ -30,7 +29,7 @@ Regressions find_regressions(const Baseline& before, const Baseline& now,
     if (old == before.results.end()) continue;
     const double change = result.median_us - old->median_us;
     const double noise =
-        old->spread_us + result.spread_us + kRunToRunShare * old->median_us + process_offset_us;
+        old->spread_us + result.spread_us + kRunToRunShare * old->median_us + resolution_us;
     ++found.compared;
     found.regressed += change > noise ? 1 : 0;
     table.push_back({result.kernel + (result.pitched ? " (pitched)" : ""),

@@ -7,6 +7,7 @@ namespace lumascope {
 /// Separate runs differ by more than the samples within one: two H100s by 0.8%, for instance.
 inline constexpr double kRunToRunShare = 0.02;
 
+/// What --compare found.
 struct Regressions {
   int compared = 0;
   int regressed = 0;
@@ -14,7 +15,8 @@ struct Regressions {
 };
 
 /// A result has regressed if its median has grown by more than both runs' spread between the
-/// quartiles, plus kRunToRunShare, plus the offset that there can be between any two processes.
-Regressions find_regressions(const Baseline& before, const Baseline& now, double process_offset_us);
+/// quartiles, plus kRunToRunShare, plus `resolution_us`: the timer's step and the offset that there
+/// can be between any two processes.
+Regressions find_regressions(const Baseline& before, const Baseline& now, double resolution_us);
 
 }  // namespace lumascope

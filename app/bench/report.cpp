@@ -1,6 +1,6 @@
 #include "bench/report.hpp"
 
-#include "bench/table.hpp"
+#include "core/table.hpp"
 
 namespace lumascope {
 namespace {
@@ -12,61 +12,63 @@ std::string microseconds(double value) {
 }
 
 std::string percent(double part, double whole) {
-  return whole > 0 ? formatted("{:.1f}%", 100 * part / whole) : "-";
+  return part > 0 && whole > 0 ? formatted("{:.1f}%", 100 * part / whole) : "-";
 }
 
 Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
-  const Heat& heat = report.heats[row.heat];
+  const RaceConditions& race = report.races[row.race];
   Cells cells = {row.rank > 0 ? std::to_string(row.rank) : "-", row.label(),
                  row.passed() ? "PASS" : "FAIL"};
   if (!row.time) return cells;
-  const double gbps = gigabytes_per_second(heat.size, row.time->median);
+  const double gbps = report.gbps_of(row);
   cells.insert(cells.end(),
                {microseconds(row.time->median), formatted("±{:.2f}%", 100 * row.time->noise()),
                 microseconds(row.time->mean), microseconds(row.time->min), rate_text(gbps),
-                percent(gbps, report.device.peak_gbps), percent(heat.floor_us, row.time->median),
+                percent(gbps, report.device.peak_gbps), percent(race.floor_us, row.time->median),
                 row.standing()});
   return cells;
 }
 
 std::string kernel_table(const BenchReport& report, std::size_t index) {
-  const Heat& heat = report.heats[index];
+  const RaceConditions& race = report.races[index];
   std::vector<Cells> table = {{"#", "kernel", "verdict", "median µs", "95% CI", "mean", "min",
                                "GB/s", "of peak", "of floor", "speed against the best other"}};
   std::vector<BenchRow> rows;
   std::ranges::copy_if(report.rows, std::back_inserter(rows),
-                       [&](const BenchRow& row) { return row.heat == index; });
+                       [&](const BenchRow& row) { return row.race == index; });
   std::ranges::stable_sort(rows, {},
                            [](const BenchRow& row) { return row.rank > 0 ? row.rank : INT32_MAX; });
   for (const BenchRow& row : rows) table.push_back(kernel_cells(report, row));
-  for (const Heat::Ceiling& ceiling : heat.ceilings) {
-    const double gbps = gigabytes_per_second(heat.size, ceiling.median_us, ceiling.bytes_per_pixel);
+  for (const RaceConditions::Ceiling& ceiling : race.ceilings) {
+    const double gbps =
+        gigabytes_per_second(race.size.pixels() * ceiling.bytes_per_pixel, ceiling.median_us);
     table.push_back({"", ceiling.name, "", microseconds(ceiling.median_us), "", "", "",
                      rate_text(gbps), percent(gbps, report.device.peak_gbps)});
   }
-  table.push_back({"", "floor", "", microseconds(heat.floor_us)});
-  return formatted("\n{}, {}{}{}\n{}", label_of(heat.image, heat.size),
-                   name_of(kTimings, heat.timing), heat.cache_warm ? ", cache-warm" : "",
-                   heat.throttled ? ", CLOCKS THROTTLED" : "", format_table(table, "><<>>>>>>><"));
+  if (race.floor_us > 0) table.push_back({"", "floor", "", microseconds(race.floor_us)});
+  return formatted(
+      "\n{}, {}{}{}{}\n{}", label_of(race.image, race.size), name_of(kTimings, race.timing),
+      race.ranks_by_mean() ? ", ranked by the mean" : "", race.cache_warm ? ", cache-warm" : "",
+      race.throttled ? ", CLOCKS THROTTLED" : "", format_table(table, "><<>>>>>>><"));
 }
 
 std::string frame_table(const BenchReport& report) {
   std::vector<Cells> table = {{"source", "kernel", "transport", "verdict", "frame µs", "95% CI",
-                               "fps", "source", "kernel", "verify", "hand-over", "draw",
+                               "fps", "source", "flush", "kernel", "verify", "draw", "the rest",
                                "kernel on images/dense"}};
   for (const BenchRow& row : report.rows) {
     if (!row.frame || !row.time) continue;
-    const Heat& heat = report.heats[row.heat];
+    const RaceConditions& race = report.races[row.race];
     const FrameParts& parts = *row.frame;
-    table.push_back({label_of(heat.image, heat.size), row.kernel, parts.transport,
-                     row.passed() ? "PASS" : "FAIL", microseconds(row.time->median),
-                     formatted("±{:.2f}%", 100 * row.time->noise()),
-                     rate_text(1e6 / row.time->median), microseconds(parts.source),
-                     microseconds(parts.kernel), microseconds(parts.verify),
-                     microseconds(parts.handover), microseconds(parts.draw),
-                     parts.images_over_dense ? formatted("{:.3f}", *parts.images_over_dense) : ""});
+    table.push_back(
+        {label_of(race.image, race.size), row.kernel, parts.transport,
+         row.passed() ? "PASS" : "FAIL", microseconds(row.time->median),
+         formatted("±{:.2f}%", 100 * row.time->noise()), rate_text(1e6 / row.time->median),
+         microseconds(parts.source), microseconds(parts.flush), microseconds(parts.kernel),
+         microseconds(parts.verify), microseconds(parts.draw), microseconds(parts.handover),
+         parts.images_over_dense ? formatted("{:.3f}", *parts.images_over_dense) : ""});
   }
-  return "\n" + format_table(table, "<<<<>>>>>>>>>");
+  return "\n" + format_table(table, "<<<<>>>>>>>>>>");
 }
 
 }  // namespace
@@ -77,12 +79,13 @@ std::string to_string(const BenchReport& report) {
   if (device.peak_gbps > 0) {
     text += formatted(" · driver {} · peak {} GB/s", device.driver, rate_text(device.peak_gbps));
   }
+  if (report.problem.formats != Formats{}) text += " · " + to_string(report.problem.formats);
   text += '\n';
   if (!report.rows.empty() && report.rows.front().frame) {
     text += frame_table(report);
   } else {
-    for (std::size_t heat = 0; heat < report.heats.size(); ++heat)
-      text += kernel_table(report, heat);
+    for (std::size_t race = 0; race < report.races.size(); ++race)
+      text += kernel_table(report, race);
   }
   const std::vector<std::string> remarks = report.remarks();
   return remarks.empty() ? text : text + "\n" + join(remarks, "\n") + "\n";
@@ -98,11 +101,16 @@ std::vector<std::string> BenchReport::remarks() const {
   std::vector<std::string> lines;
   for (const BenchRow& row : rows) {
     if (row.passed()) continue;
-    const std::string line = !row.fault.empty()
-                                 ? row.fault
-                                 : formatted("{} at {}: {}.", row.label(),
-                                             to_string(heats[row.heat].size), to_string(row.audit));
+    const std::string line = !row.fault.empty() ? row.fault
+                                                : formatted("{} at {}: {}.", row.label(),
+                                                            to_string(races[row.race].size),
+                                                            to_string(row.audit, problem.formats));
     if (std::ranges::count(lines, line) == 0) lines.push_back(line);
+  }
+  for (const BenchRow& row : rows) {
+    const std::string line =
+        formatted("{} was timed with the cache policy {}.", row.kernel, row.cache_policy);
+    if (!row.cache_policy.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
   lines.insert(lines.end(), notes.begin(), notes.end());
   return lines;

@@ -1,28 +1,33 @@
 #pragma once
 
+#include "backend/device_info.hpp"
 #include "backend/timing.hpp"
 #include "bench/race.hpp"
-#include "core/bandwidth.hpp"
 #include "core/statistics.hpp"
-#include "engine/audit.hpp"
+#include "verify/audit.hpp"
 
 namespace lumascope {
 
-/// What was measured together, in one race.
-struct Heat {
+/// What all the kernels in one race had in common.
+struct RaceConditions {
   Size size;
   Timing timing = Timing::cold;
   bool cache_warm = false;
   bool throttled = false;
   std::string image;  ///< The file that was loaded; empty for a pattern.
+  int buffers = 1;    ///< How many copies of the images the launches went round.
 
+  /// The time of a pass that only reads, writes or copies.
   struct Ceiling {
     std::string name;
     int bytes_per_pixel = 0;
     double median_us = 0;
   };
   std::vector<Ceiling> ceilings;
-  double floor_us = 0;  ///< Reading alone plus writing alone.
+  /// Reading alone plus writing alone; 0 where that is no bound.
+  double floor_us = 0;
+
+  bool ranks_by_mean() const { return timing == Timing::gpumode; }
 };
 
 inline std::string label_of(const std::string& image, Size size) {
@@ -33,17 +38,23 @@ inline std::string label_of(const std::string& image, Size size) {
 struct FrameParts {
   std::string transport;
   double source = 0;
+  double flush = 0;
   double kernel = 0;
   double verify = 0;
   double draw = 0;
-  double handover = 0;  ///< The rest: switching between the APIs, and any copies.
+  /// Not measured, but what is left of the frame's time: switching between the APIs, any copies,
+  /// and whatever else the device waited for.
+  double handover = 0;
   std::optional<double> images_over_dense;  ///< The kernel's cold time on shared images over dense.
 };
 
+/// How one kernel did in one race.
 struct BenchRow {
   std::string kernel;
-  std::size_t heat = 0;  ///< Index into BenchReport::heats.
+  std::size_t race = 0;  ///< Index into BenchReport::races.
   bool pitched = false;
+  bool has_own_process = false;
+  std::string cache_policy;
   std::optional<Summary> time;  ///< In microseconds; nothing after a fault.
   Audit audit;
   std::string fault;
@@ -58,15 +69,22 @@ struct BenchRow {
   std::string label() const { return pitched ? kernel + " (pitched)" : kernel; }
 };
 
+/// All that one run of --bench measured.
 struct BenchReport {
   DeviceInfo device;
-  Criteria criteria;
+  Problem problem;
   StopRule rule;
-  std::vector<Heat> heats;
+  double timer_step_us = 0;
+  std::vector<RaceConditions> races;
   std::vector<BenchRow> rows;
   std::vector<std::string> notes;
 
   bool passed() const { return std::ranges::all_of(rows, &BenchRow::passed); }
+  /// The row must have a time.
+  double gbps_of(const BenchRow& row) const {
+    return gigabytes_per_second(problem.bytes_moved(races[row.race].size),
+                                row.time.value_or(Summary{}).median);
+  }
   /// What went wrong, then the notes.
   std::vector<std::string> remarks() const;
   void note(const std::string& text) {
@@ -78,10 +96,21 @@ inline constexpr Named<Standing> kStandings[] = {{"faster", Standing::faster},
                                                  {"indistinguishable", Standing::indistinguishable},
                                                  {"slower", Standing::slower}};
 
+/// What a ranking goes by, and the differences that are too small to mean anything.
+struct RankingRule {
+  double timer_step_us = 0;
+  double process_offset_us = 0;  ///< Applies as well unless both kernels run in our process.
+  bool by_mean = false;          ///< And not by the median.
+};
+
 /// Gives the right rows of one race their rank and their standing against the best of the others.
 /// `times[i]` are the samples of `rows[i]`.
 void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
-          const DeviceInfo& device);
+          const RankingRule& rule);
+
+/// Reading alone plus writing alone counts two launches, and reads and writes that cannot overlap.
+/// On small images right kernels beat it, and then it bounds nothing.
+bool is_a_bound(double floor_us, std::span<const BenchRow> rows);
 
 /// Aligned tables, for a terminal.
 std::string to_string(const BenchReport& report);

@@ -1,28 +1,25 @@
 #include "bench/shared_images.hpp"
 
-#include "backend/kernel.hpp"
+#include "backend/builtin_kernel.hpp"
 #include "core/statistics.hpp"
 
 namespace lumascope {
 
-double time_images_over_dense(Devices& devices, std::string_view kernel, Size size,
+double time_images_over_dense(Devices& devices, std::string_view name, Size size,
                               const StopRule& rule) {
   Backend& backend = *devices.backend;
-  const Builtin& builtin = find_builtin(backend, kernel);
-  const Layout layout{size};
-  const Workspace dense{backend.allocate(layout.bytes(), Placement::device), layout};
+  BuiltinKernel kernel(backend, find_builtin(backend, name));
   const std::unique_ptr<Transport> transport = make_zero_copy_transport(backend, devices.gpu, size);
-  const Planes images = transport->begin_compute();
+  const Planes planes = transport->begin_compute();
+  const Workspace images(planes.source, planes.result);
+  const Workspace dense(*backend.allocator, {size});
 
-  LaunchTimer timer;
-  const auto contender = [&](RgbSpan rgb, GraySpan gray) {
-    backend.generate({Pattern::noise}, rgb);
-    builtin.launch(rgb, gray, {});
-    return Contender{[&, rgb, gray] {
-      return timer.time(backend, {}, [&](int /*slot*/) { builtin.launch(rgb, gray, {}); });
-    }};
+  const auto sampler = [&](const Workspace& workspace) {
+    backend.passes->generate({Pattern::noise}, workspace.input());
+    kernel.run(workspace, {});
+    return Sampler{[&] { return kernel.time(workspace, {}, {}).microseconds; }};
   };
-  std::array both = {contender(images.source, images.result), contender(dense.rgb(), dense.gray())};
+  std::array both = {sampler(images), sampler(dense)};
   race(both, rule, [](double /*share*/) {});
   transport->end_compute({});
   return summarise(both[0].times).median / summarise(both[1].times).median;

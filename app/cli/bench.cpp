@@ -2,6 +2,7 @@
 #include "bench/regression.hpp"
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
+#include "core/read_text.hpp"
 
 namespace lumascope::cli {
 
@@ -10,7 +11,7 @@ ExitCode report_benchmark(const Options& options,
   // First, since it may be unreadable, and --json may be about to replace it.
   std::optional<Baseline> before;
   if (!options.baseline.empty())
-    before = parse_baseline(read_source(options.baseline), options.baseline.native());
+    before = parse_baseline(read_text(options.baseline), options.baseline.native());
 
   ProgressBar progress;
   const BenchReport report = measure(std::ref(progress));
@@ -28,14 +29,14 @@ ExitCode report_benchmark(const Options& options,
                     options.baseline.string(), before->device));
     }
     regressions = find_regressions(*before, parse_baseline(json, "this run"),
-                                   report.device.process_offset_us);
+                                   report.timer_step_us + report.device.process_offset_us);
     text += formatted("\nAgainst {}: {} in {}\n{}", options.baseline.string(),
                       counted(regressions.regressed, "regression"),
                       counted(regressions.compared, "result"), regressions.table);
   }
   deliver(text, json, options.json);
   if (before && regressions.compared == 0 && report.passed()) {
-    throw InputError("{} has no kernel, size and timing in common with this run",
+    throw InputError("{} has no kernel, size, pixel format and timing in common with this run",
                      options.baseline.string());
   }
   return exit_code(report.passed() && regressions.regressed == 0);
@@ -43,10 +44,8 @@ ExitCode report_benchmark(const Options& options,
 
 ExitCode run_bench(const Options& options) {
   return report_benchmark(options, [&](const Progress& progress) {
-    BenchPlan plan{.pitched_too = options.pitched,
-                   .criteria = options.criteria,
-                   .rule = options.rule,
-                   .worker = options.worker};
+    BenchPlan plan{
+        .pitched_too = options.pitched, .problem = options.problem, .rule = options.rule};
     if (!options.timings.empty()) plan.timings = options.timings;
     for (const auto& file : expand_folders(options.images))
       plan.sources.push_back(load_source(file, options));

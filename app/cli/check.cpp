@@ -3,6 +3,7 @@
 #include "bench/json.hpp"
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
+#include "worker/open_kernel.hpp"
 
 namespace lumascope::cli {
 namespace {
@@ -24,11 +25,13 @@ std::string viewer_command(const Options& options, const std::string& kernel,
       formatted("lumascope --kernel {} --generate {} --size {}x{} --view error", shell_word(kernel),
                 name_of(kPatterns, failure.pattern), failure.size.width, failure.size.height);
   const Options defaults;
-  const Tolerance& tolerance = options.criteria.tolerance;
+  const Tolerance& tolerance = options.problem.tolerance;
   if (options.seed != defaults.seed) command += formatted(" --seed {}", options.seed);
-  if (options.criteria.weights != defaults.criteria.weights)
-    command += " --weights=" + to_string(options.criteria.weights);
-  if (tolerance != defaults.criteria.tolerance)
+  if (options.problem.weights != defaults.problem.weights)
+    command += " --weights=" + to_string(options.problem.weights);
+  const Formats& formats = options.problem.formats;
+  if (formats != defaults.problem.formats) command += " --pixels " + to_string(formats);
+  if (tolerance != Tolerance::usual_for(formats.output.type))
     command += formatted(" --atol {} --rtol {}", tolerance.absolute, tolerance.relative);
   if (options.backend.kind == BackendKind::cpu) command += " --backend cpu";
   if (options.backend.ordinal) command += formatted(" --device {}", *options.backend.ordinal);
@@ -42,7 +45,7 @@ std::string viewer_command(const Options& options, const std::string& kernel,
 }
 
 SweepPlan plan_of(const Options& options) {
-  SweepPlan plan{.seed = options.seed, .criteria = options.criteria};
+  SweepPlan plan{.seed = options.seed, .problem = options.problem};
   if (!options.sizes.empty()) plan.sizes = options.sizes;
   if (options.huge) plan.sizes.push_back(kHugeSize);
   if (options.pattern) plan.patterns = {*options.pattern};
@@ -55,29 +58,31 @@ ExitCode run_check(const Options& options) {
   const auto [backend, fallback] = open_chosen_backend(options);
   std::vector<SweepReport> reports;
   std::vector<std::string> texts;
-  for (const std::string& name : chosen_kernels(options, *backend)) {
+  const std::vector<KernelSpec> kernels = chosen_kernels(options, *backend);
+  for (const KernelSpec& spec : kernels) {
     ProgressBar progress;
-    progress(0, "building " + name);
+    progress(0, "building " + spec.source);
     try {
-      reports.push_back(run_sweep(*backend, *open_kernel(name, *backend, options.worker),
+      reports.push_back(run_sweep(*backend, *open_kernel(spec, options.problem.formats, *backend),
                                   plan_of(options), std::ref(progress)));
     } catch (const KernelError& error) {
       progress.erase();
       warn(error.what());
-      reports.push_back({.kernel = name, .build_error = error.what()});
+      reports.push_back({.build_error = error.what()});
     }
-    reports.back().kernel = short_name(name, options.kernels);
+    reports.back().kernel = spec.name_among(kernels);
     if (!fallback.empty()) reports.back().notes.push_back(fallback);
     texts.push_back(to_string(reports.back()));
     if (const SweepCase* failure = reports.back().smallest_failure()) {
-      texts.back() += formatted("\nThe smallest failing size is {}. To see it:\n  {}\n",
-                                to_string(failure->size), viewer_command(options, name, *failure));
+      texts.back() +=
+          formatted("\nThe smallest failing size is {}. To see it:\n  {}\n",
+                    to_string(failure->size), viewer_command(options, spec.source, *failure));
     }
   }
-  const DeviceInfo& device = backend->device();
+  const DeviceInfo& device = backend->device;
   deliver(formatted("{} · {}\n{}", device.name, name_of(kBackendKinds, device.backend),
                     join(texts, "\n")),
-          to_json(device, options.criteria, reports), options.json);
+          to_json(device, options.problem, reports), options.json);
   return exit_code(std::ranges::all_of(reports, &SweepReport::passed));
 }
 

@@ -1,9 +1,12 @@
-#include "engine/convert.hpp"
+#include "verify/convert.hpp"
 
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
 #include "io/batch.hpp"
+#include "io/extension.hpp"
+#include "io/replace.hpp"
 #include "io/write.hpp"
+#include "worker/open_kernel.hpp"
 
 namespace lumascope::cli {
 namespace {
@@ -11,50 +14,41 @@ namespace {
 /// Converts with the chosen kernel. A user's is verified, and a wrong result still written.
 class Converter {
  public:
-  explicit Converter(const Options& options) : criteria_(options.criteria) {
+  explicit Converter(const Options& options) : problem_(options.problem) {
     auto [backend, fallback] = open_chosen_backend(options);
     if (!fallback.empty()) warn(fallback);
     backend_ = std::move(backend);
-    name_ = chosen_kernels(options, *backend_).front();
-    if (is_kernel_file(name_)) user_kernel_ = open_kernel(name_, *backend_, options.worker);
+    spec_ = chosen_kernels(options, *backend_).front();
+    kernel_ = open_kernel(spec_, problem_.formats, *backend_);
   }
 
-  Backend& backend() { return *backend_; }
   bool all_right() const { return all_right_; }
 
-  GrayImage operator()(const RgbImage& rgb) {
-    if (!user_kernel_)
-      return convert(*backend_, find_builtin(*backend_, name_), rgb, criteria_.weights);
-    Converted converted = convert(*backend_, *user_kernel_, rgb, criteria_);
-    if (!converted.audit.passed()) {
-      warn(formatted("{} at {}: {}. The result is saved all the same", name_, to_string(rgb.size()),
-                     to_string(converted.audit)));
+  PackedImage operator()(const Source& source) {
+    auto [gray, audit] = convert(*backend_, *kernel_, source, problem_);
+    if (audit && !audit->passed()) {
+      warn(formatted("{} at {}: {}. The result is saved all the same", spec_.source,
+                     to_string(source.size), to_string(*audit, problem_.formats)));
       all_right_ = false;
     }
-    return std::move(converted.gray);
+    return std::move(gray);
   }
 
  private:
-  Criteria criteria_;
+  Problem problem_;
   std::unique_ptr<Backend> backend_;
-  std::string name_;
-  std::unique_ptr<Kernel> user_kernel_;
+  KernelSpec spec_;
+  std::unique_ptr<Kernel> kernel_;
   bool all_right_ = true;
 };
 
 ExitCode convert_pattern(const Options& options) {
   require_gray_format(options.output);
+  require_same_kind(options.output, extension_of(options.output));
   Converter converter(options);
-  Backend& backend = converter.backend();
-  RgbImage rgb(options.sizes.empty() ? Size{1024, 1024} : options.sizes.front());
-  {
-    const Buffer buffer = backend.allocate(rgb.view().pitch * rgb.size().height, Placement::device);
-    const auto generated = RgbSpan::dense(buffer.data<float>(), rgb.size());
-    backend.generate({options.pattern.value_or(Pattern::scene), options.seed}, generated);
-    backend.copy(generated, rgb.span());
-    backend.wait();
-  }
-  if (const std::int64_t clipped = write_gray(options.output, converter(rgb).view())) {
+  const Source pattern{options.sizes.empty() ? Size{1024, 1024} : options.sizes.front(),
+                       {options.pattern.value_or(Pattern::scene), options.seed}};
+  if (const std::int64_t clipped = write_gray(options.output, converter(pattern).view())) {
     warn(formatted("{}: {} clipped", options.output.string(), counted(clipped, "pixel")));
   }
   return exit_code(converter.all_right());
@@ -70,7 +64,8 @@ ExitCode run_convert(const Options& options) {
   // Made on first use, so that a bad file is refused without waiting for CUDA to start.
   std::optional<Converter> converter;
   const auto to_gray = [&](const RgbImage& rgb) {
-    return (converter ? *converter : converter.emplace(options))(rgb);
+    return (converter ? *converter
+                      : converter.emplace(options))(Source::borrowing(pixels_of(rgb.view())));
   };
   ProgressBar progress;
   std::vector<std::string> failures;

@@ -1,7 +1,7 @@
 #include "bench/json.hpp"
-#include "bench/table.hpp"
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
+#include "core/table.hpp"
 #include "core/version.hpp"
 
 namespace lumascope::cli {
@@ -25,7 +25,7 @@ std::string describe_cuda() {
 
 std::string describe_kernels(const Backend& backend) {
   std::vector<std::vector<std::string>> table;
-  for (const Builtin& builtin : backend.builtins()) {
+  for (const Builtin& builtin : backend.builtins) {
     if (builtin.role == Builtin::Role::convert) table.push_back({builtin.name, builtin.summary});
   }
   return format_table(table, "<<");
@@ -59,7 +59,7 @@ ExitCode run_info(const Options& options) {
   text +=
       formatted("\nKernels on the {} back end\n{}", name_of(kBackendKinds, route.device.backend),
                 describe_kernels(*open_backend(route.device)));
-  deliver(text, to_json(route, options.criteria, std::nullopt), options.json);
+  deliver(text, to_json(route, options.problem, std::nullopt), options.json);
   return ExitCode::success;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/modes.hpp"
 
+#include "backend/builtin_kernel.hpp"
 #include "io/message.hpp"
 
 namespace lumascope::cli {
@@ -11,27 +12,30 @@ ChosenBackend open_chosen_backend(const Options& options) {
           why.empty() ? "" : formatted("Using the cpu back end, because {}.", why)};
 }
 
-std::vector<std::string> chosen_kernels(const Options& options, const Backend& backend) {
-  const std::vector<std::string> builtins = builtin_names(backend);
-  std::vector<std::string> kernels;
-  for (const std::string& kernel : options.kernels) {
-    if (kernel == "all") {
-      kernels.insert(kernels.end(), builtins.begin(), builtins.end());
-    } else {
-      kernels.push_back(is_kernel_file(kernel) ? kernel : find_builtin(backend, kernel).name);
+std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& backend) {
+  const Formats& formats = options.problem.formats;
+  std::vector<KernelSpec> kernels;
+  for (const std::string& name : options.kernels) {
+    if (name == "all") {
+      std::ranges::copy(builtin_specs(backend, formats), std::back_inserter(kernels));
+      continue;
     }
+    kernels.push_back(KernelSpec::parse(name, options.worker));
+    if (!kernels.back().is_file()) find_builtin(backend, name, formats);
   }
-  return kernels.empty() ? std::vector{builtins.front()} : kernels;
+  if (kernels.empty()) kernels.emplace_back();
+  return kernels;
 }
 
 ui::SessionOptions session_options(const Options& options, const Backend& backend) {
-  return {.images = options.images,
-          .layout = options.layout,
-          .pattern = {options.pattern.value_or(Pattern::scene), options.seed},
-          .size = options.sizes.empty() ? std::nullopt : std::optional(options.sizes.front()),
-          .kernels = chosen_kernels(options, backend),
-          .criteria = options.criteria,
-          .worker = options.worker,
+  return {.workbench = {.images = options.images,
+                        .layout = options.layout,
+                        .pattern = {options.pattern.value_or(Pattern::scene), options.seed},
+                        .size = options.sizes.empty() ? std::nullopt
+                                                      : std::optional(options.sizes.front()),
+                        .kernels = chosen_kernels(options, backend),
+                        .problem = options.problem,
+                        .worker = options.worker},
           .settings = {.view = options.view.value_or(ui::ViewMode::split)},
           .headless = true};
 }

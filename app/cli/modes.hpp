@@ -18,6 +18,7 @@ ExitCode run_info(const Options& options);
 inline constexpr Size kOffscreenWindow{1920, 1080};
 inline constexpr double kOffscreenFrameSeconds = 1.0 / 60;
 
+/// A back end, and what to tell the user about its choice.
 struct ChosenBackend {
   std::unique_ptr<Backend> backend;
   std::string fallback;  ///< A sentence, if the CPU has to stand in.
@@ -27,7 +28,7 @@ struct ChosenBackend {
 ChosenBackend open_chosen_backend(const Options& options);
 
 /// With "all" spelt out, and `tuned` if there are none. Throws InputError for an unknown name.
-std::vector<std::string> chosen_kernels(const Options& options, const Backend& backend);
+std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& backend);
 
 ui::SessionOptions session_options(const Options& options, const Backend& backend);
 

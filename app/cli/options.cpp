@@ -23,6 +23,7 @@ constexpr const char* kExitCodes =
     "Exit codes: 0 success; 1 a wrong result, a failed kernel or a regression; 2 bad usage or "
     "input; 3 a device that was asked for is unavailable.";
 
+/// Declares every flag, and reads them into Options.
 class Parser {
  public:
   Parser() {
@@ -137,10 +138,10 @@ class Parser {
         [this](const std::string& text) { options_.kernels.push_back(text); });
     add("--weights", "NAME|R,G,B",
         formatted("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
-        [this](const std::string& text) { options_.criteria.weights = parse_weights(text); });
-    add_number("--atol", "Absolute tolerance (default 1e-4)", options_.criteria.tolerance.absolute,
+        [this](const std::string& text) { options_.problem.weights = parse_weights(text); });
+    add_number("--atol", "Absolute tolerance (default 1e-4)", options_.problem.tolerance.absolute,
                0.0, 1e30);
-    add_number("--rtol", "Relative tolerance (default 1e-4)", options_.criteria.tolerance.relative,
+    add_number("--rtol", "Relative tolerance (default 1e-4)", options_.problem.tolerance.relative,
                0.0, 1e30);
     add("--kernel-flags", "FLAGS", "Options for the compiler of a .cu or .cpp file",
         [this](const std::string& text) {

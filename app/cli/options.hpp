@@ -3,18 +3,20 @@
 #include <filesystem>
 #include <optional>
 
+#include "backend/kernel_spec.hpp"
 #include "backend/open.hpp"
 #include "backend/timing.hpp"
 #include "bench/race.hpp"
+#include "core/problem.hpp"
 #include "interop/transport.hpp"
 #include "io/read.hpp"
 #include "ui/settings.hpp"
-#include "worker/kernel_file.hpp"
 
 namespace lumascope::cli {
 
 enum class Mode { view, convert, screenshot, bench, pipeline, check, info };
 
+/// The command line, read.
 struct Options {
   Mode mode = Mode::view;
 
@@ -25,7 +27,7 @@ struct Options {
   std::uint32_t seed = 1;
 
   std::vector<std::string> kernels;  ///< May hold "all".
-  Criteria criteria;
+  Problem problem;
   WorkerOptions worker;
   BackendChoice backend;
   TransportKind transport = TransportKind::automatic;

@@ -25,10 +25,10 @@ void deliver(std::string_view text, std::string_view json, const std::filesystem
   try {
     print(text);
   } catch (const InputError&) {
-    if (!json_file.empty()) write_text(json_file, json);
+    if (!json_file.empty()) write_json(json_file, json);
     throw;
   }
-  if (!json_file.empty()) write_text(json_file, json);
+  if (!json_file.empty()) write_json(json_file, json);
 }
 
 void ProgressBar::operator()(double share, std::string_view step) {

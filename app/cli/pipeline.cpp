@@ -22,50 +22,57 @@ std::vector<Route> routes_to_time(const Options& options, const gfx::Instance& i
   return routes;
 }
 
-/// Adds a heat and its row.
-void time_frames(const Options& options, Devices& devices, const ui::SessionOptions& session,
-                 BenchReport& report, const std::function<void(double)>& after_frame) {
+/// Adds a race and its row.
+void time_frames(const Options& options, Devices& devices,
+                 const ui::SessionOptions& session_options, BenchReport& report,
+                 const std::function<void(double)>& after_frame) {
   gfx::OffscreenTarget target(options.window.value_or(kOffscreenWindow));
-  ui::Viewer viewer(devices, target, session, options.with_ui);
+  ui::Viewer viewer(devices, target, session_options, options.with_ui);
   ui::Theme::set_scale(options.scale.value_or(1));
   viewer.prepare();
-  const Runner& runner = viewer.session().runner;
+  const ui::Session& session = viewer.session();
+  const KernelSpec& kernel = session.workbench.kernel();
+  const Source& shown = session.workbench.source();
 
-  BenchRow row{.kernel = short_name(runner.kernel(), options.kernels), .heat = report.heats.size()};
-  std::vector<double> source, verify, draw;
-  Contender frames{[&] {
-    const Stopwatch frame;
+  std::vector<double> source, flush, verify, draw;
+  Sampler frames{[&] {
+    const Stopwatch timing;
     viewer.frame(kOffscreenFrameSeconds);
-    const double microseconds = frame.microseconds();
-    if (!runner.audit())
-      throw KernelError("{}{}", runner.kernel_status()->build_error, runner.kernel_status()->fault);
-    source.push_back(runner.report().source_us);
-    verify.push_back(runner.report().verify_us);
+    const double microseconds = timing.microseconds();
+    const FrameResult& frame = session.frame();
+    if (!frame.examination) throw KernelError("{}{}", frame.status.build_error, frame.status.fault);
+    source.push_back(frame.times.source);
+    flush.push_back(frame.times.flush);
+    verify.push_back(frame.times.verify);
     draw.push_back(viewer.renderer().draw_microseconds());
     return microseconds;
   }};
   race({&frames, 1}, {options.rule.noise, 4 * options.rule.seconds}, after_frame);
 
+  BenchRow row{.kernel = kernel.name_among(chosen_kernels(options, *devices.backend)),
+               .race = report.races.size(),
+               .audit = session.history.audit(),
+               .fault = frames.fault.value_or("")};
   FrameParts parts{std::string(name_of(kTransportKinds, devices.route.transport))};
-  row.audit = runner.tally().audit;
-  row.fault = frames.fault.value_or("");
   if (row.fault.empty()) {
     const Summary whole = summarise(frames.times);
     parts.source = summarise(source).median;
-    parts.kernel = runner.kernel_microseconds().value_or(0);
+    parts.flush = summarise(flush).median;
+    parts.kernel = session.history.kernel_microseconds(session.frame()).value_or(0);
     parts.verify = summarise(verify).median;
     parts.draw = summarise(draw).median;
-    parts.handover =
-        std::max(0.0, whole.median - parts.source - parts.kernel - parts.verify - parts.draw);
+    parts.handover = std::max(
+        0.0, whole.median - parts.source - parts.flush - parts.kernel - parts.verify - parts.draw);
     row.time = whole;
   }
-  if (devices.route.transport == TransportKind::zero_copy && !is_kernel_file(runner.kernel())) {
+  if (devices.route.transport == TransportKind::zero_copy && !kernel.is_file() &&
+      options.problem.formats.are_shown_formats()) {
     parts.images_over_dense =
-        time_images_over_dense(devices, runner.kernel(), runner.source().size, options.rule);
+        time_images_over_dense(devices, kernel.source, shown.size, options.rule);
   }
   row.frame = parts;
-  report.heats.push_back({runner.source().size, Timing::sustained, runner.is_cache_warm(),
-                          devices.backend->is_throttled(), runner.source().file});
+  report.races.push_back({shown.size, Timing::sustained, session.history.is_cache_warm(),
+                          devices.backend->clock->is_throttled(), shown.file});
   report.rows.push_back(row);
 }
 
@@ -74,19 +81,19 @@ std::vector<ui::SessionOptions> sessions_to_time(const Options& options, const B
   const ui::SessionOptions common = session_options(options, backend);
   std::vector<Size> sizes = options.sizes;
   if (sizes.empty() && options.images.empty()) {
-    const bool on_gpu = backend.device().backend == BackendKind::cuda;
+    const bool on_gpu = backend.device.backend == BackendKind::cuda;
     sizes =
         on_gpu ? std::vector<Size>{{3840, 2160}, {8192, 8192}} : std::vector<Size>{{1920, 1080}};
   }
   std::vector<ui::SessionOptions> sessions;
-  for (const std::string& kernel : common.kernels) {
+  for (const KernelSpec& kernel : common.workbench.kernels) {
     for (const auto& image : expand_folders(options.images)) {
-      sessions.emplace_back(common).images = {image};
-      sessions.back().kernels = {kernel};
+      sessions.emplace_back(common).workbench.images = {image};
+      sessions.back().workbench.kernels = {kernel};
     }
     for (const Size size : sizes) {
-      sessions.emplace_back(common).size = size;
-      sessions.back().kernels = {kernel};
+      sessions.emplace_back(common).workbench.size = size;
+      sessions.back().workbench.kernels = {kernel};
     }
   }
   return sessions;
@@ -96,7 +103,7 @@ std::vector<ui::SessionOptions> sessions_to_time(const Options& options, const B
 
 ExitCode run_pipeline(const Options& options) {
   return report_benchmark(options, [&](const Progress& progress) {
-    BenchReport report{.criteria = options.criteria, .rule = options.rule};
+    BenchReport report{.problem = options.problem, .rule = options.rule};
     const gfx::Instance instance;
     const std::vector<Route> routes = routes_to_time(options, instance, report);
     double done = 0;

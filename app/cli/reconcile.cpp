@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 #include "io/message.hpp"
+#include "io/replace.hpp"
 #include "io/write.hpp"
 
 namespace lumascope::cli {
@@ -54,9 +55,11 @@ void check_files(const Options& options) {
     throw InputError("--screenshot writes a .png file, not '{}'", options.output.string());
   }
   const auto screenshot = options.mode == Mode::screenshot ? options.output : "";
-  for (const auto& output : {screenshot, options.json == "-" ? "" : options.json}) {
+  const auto json = options.json == "-" ? "" : options.json;
+  for (const auto& [output, kind] : {std::pair{screenshot, "png"}, {json, "json"}}) {
     if (output.empty()) continue;
     require_not_an_input(output, expand_folders(inputs));
+    require_same_kind(output, kind);
     std::error_code error;
     if (!is_directory(absolute(output).parent_path(), error)) {
       throw InputError("{}: its folder does not exist", output.string());
@@ -73,7 +76,9 @@ void reconcile(Options& options) {
 
   check_combination(options);
   for (const std::string& kernel : options.kernels) {
-    if (is_kernel_file(kernel)) require_backend(options, backend_for(kernel), kernel);
+    const KernelSpec spec = KernelSpec::parse(kernel);
+    spec.require_present();
+    require_backend(options, spec.backend(), kernel);
   }
   if (options.backend.ordinal) require_backend(options, BackendKind::cuda, "--device");
   if (options.transport == TransportKind::zero_copy) {

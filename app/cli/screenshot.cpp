@@ -10,37 +10,37 @@ namespace {
 constexpr int kDefaultFrames = 10;
 
 FramesReport run_frames(ui::Viewer& viewer, int frames) {
-  const Runner& runner = viewer.session().runner;
   FramesReport report{.frames = frames};
   ProgressBar progress;
   for (int frame = 0; frame < frames; ++frame) {
     progress(1.0 * frame / frames, "rendering");
     viewer.frame(kOffscreenFrameSeconds);
   }
-  report.audit = runner.tally().audit;
-  report.kernel = runner.kernel();
-  report.size = runner.source().size;
-  report.kernel_us = runner.kernel_microseconds();
-  report.cache_warm = runner.is_cache_warm();
-  report.diagnosis = runner.diagnosis();
-  if (const LiveKernel::Status* status = runner.kernel_status()) {
-    report.fault = status->build_error + status->fault;
-    report.diagnosis.insert(report.diagnosis.end(), status->caveats.begin(), status->caveats.end());
-  }
+  const ui::Session& session = viewer.session();
+  const FrameResult& last = session.frame();
+  report.audit = session.history.audit();
+  report.kernel = session.workbench.kernel().source;
+  report.size = last.source.size;
+  report.kernel_us = session.history.kernel_microseconds(last);
+  report.cache_warm = session.history.is_cache_warm();
+  report.diagnosis = session.history.diagnosis(last);
+  std::ranges::copy(last.status.caveats, std::back_inserter(report.diagnosis));
+  report.fault = last.status.build_error + last.status.fault;
   return report;
 }
 
-std::string describe(const FramesReport& report, const Route& route) {
+std::string describe(const FramesReport& report, const Route& route, const Problem& problem) {
   std::string text = to_string(route) + "\n";
   if (!route.why_not_better.empty())
     text += formatted("Not zero-copy: {}.\n", route.why_not_better);
   if (!report.kernel_us) return text + formatted("{}: FAIL, it has no result\n", report.kernel);
-  const double rate = gigabytes_per_second(report.size, *report.kernel_us);
+  const double rate = gigabytes_per_second(problem.bytes_moved(report.size), *report.kernel_us);
   text += formatted("{} at {}, {}: {:.1f} µs, {} GB/s", report.kernel, to_string(report.size),
                     counted(report.frames, "frame"), *report.kernel_us, rate_text(rate));
   if (route.device.peak_gbps > 0)
     text += formatted(", {:.1f}% of peak", 100 * rate / route.device.peak_gbps);
-  text += formatted("{}\n{}\n", report.cache_warm ? ", cache-warm" : "", to_string(report.audit));
+  text += formatted("{}\n{}\n", report.cache_warm ? ", cache-warm" : "",
+                    to_string(report.audit, problem.formats));
   for (const std::string& sentence : report.diagnosis) text += sentence + "\n";
   return text;
 }
@@ -60,8 +60,8 @@ ExitCode run_screenshot(const Options& options) {
   const FramesReport report = run_frames(viewer, options.frames.value_or(kDefaultFrames));
   if (!report.fault.empty()) warn(report.fault);
   if (!options.output.empty()) write_screenshot(options.output, viewer.screenshot().view());
-  deliver(describe(report, devices.route), to_json(devices.route, options.criteria, report),
-          options.json);
+  deliver(describe(report, devices.route, options.problem),
+          to_json(devices.route, options.problem, report), options.json);
   return exit_code(report.passed());
 }
 

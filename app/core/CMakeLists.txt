@@ -1,5 +1,9 @@
 lumascope_layer(core
-  SOURCES diagnosis.cpp error.cpp format.cpp interrupt.cpp parallel.cpp size.cpp statistics.cpp text.cpp verdict.cpp
-          weights.cpp
+  SOURCES error.cpp file_watch.cpp format.cpp formats.cpp interrupt.cpp packed_image.cpp
+          parallel.cpp size.cpp
+          statistics.cpp table.cpp text.cpp verdict.cpp weights.cpp
   USES Threads::Threads)
+# For the pixel formats of the public library, and the constants that the shaders share.
+target_include_directories(lumascope_core PUBLIC
+  ${PROJECT_SOURCE_DIR}/cuda/include ${PROJECT_SOURCE_DIR}/shaders)
 target_compile_definitions(lumascope_core PUBLIC LUMASCOPE_VERSION="${PROJECT_VERSION}")

@@ -9,6 +9,7 @@
 
 namespace lumascope {
 
+/// One colour.
 struct Rgb {
   float r = 0;
   float g = 0;

@@ -20,6 +20,7 @@ class Error : public std::runtime_error {
   ExitCode code_;
 };
 
+/// An error with a fixed exit code, whose text is made as by formatted().
 template <ExitCode Code>
 class ErrorOf : public Error {
  public:

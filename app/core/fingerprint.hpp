@@ -1,16 +1,21 @@
 #pragma once
 
-#include <cstdint>
-
-#include "core/host_device.hpp"
+#include "core/samples.hpp"
 
 namespace lumascope {
 
-/// A buffer's fingerprint is the sum of this over its 32-bit words, so threads can take any order.
-/// Changing any one word changes it.
-LUMASCOPE_PIXEL_CODE std::uint64_t word_fingerprint(std::uint64_t index, std::uint32_t word) {
-  const std::uint64_t mixed = ((index << 32U) | word) * 0x9E3779B97F4A7C15ULL;
-  return (mixed ^ (mixed >> 29U)) * 0xBF58476D1CE4E5B9ULL;
+/// An image's fingerprint is the sum of this over its pixels, so threads can take any order. It is
+/// cheap enough to take along in passes that touch every pixel anyway. Each sample is multiplied by
+/// an odd number that depends on its place, so changing any one sample changes the sum.
+LUMASCOPE_PIXEL_CODE std::uint64_t pixel_fingerprint(std::uint32_t pixel, const PixelBits& bits) {
+  std::uint32_t key = pixel * 0x9E3779B1U;
+  key = (key ^ (key >> 15U)) | 1U;
+  std::uint64_t sum = 0;
+  for (const std::uint32_t sample : bits) {
+    sum += std::uint64_t{sample} * key;
+    key *= 0x85EBCA6BU;
+  }
+  return sum;
 }
 
 }  // namespace lumascope

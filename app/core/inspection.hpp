@@ -1,13 +1,15 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
+#include "core/fingerprint.hpp"
 #include "core/marks.hpp"
 #include "core/verdict.hpp"
-#include "core/view.hpp"
 
 namespace lumascope {
 
+/// The unit values that a histogram spans.
 struct Range {
   float low = 0;
   float high = 1;
@@ -15,7 +17,7 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-/// Statistics of the values that a kernel wrote.
+/// Statistics of the unit values that a kernel wrote.
 struct ValueSummary {
   double sum = 0;
   float min = INFINITY;
@@ -36,49 +38,99 @@ struct ValueSummary {
   }
 };
 
-/// One pass over a source and its result: it judges every pixel and makes the histogram.
-struct InspectionJob {
-  RgbView rgb;
-  GrayView gray;
-  Criteria criteria;
+/// What the viewer wants from an inspection besides the verdict. The pass has every pixel in hand
+/// anyway, so it also unpacks them for display. Null images are not wanted.
+struct DisplayRequest {
   Range histogram_range;
-  MarkSpan marks;  ///< Filled for the error map unless null.
+  RgbSpan source;
+  GraySpan result;
+  MarkSpan marks;
   ErrorScale mark_scale = ErrorScale::tolerance;
+};
+
+/// One pass over a kernel's input and output that judges every pixel.
+struct InspectionJob {
+  PixelView input;
+  PixelView output;
+  PixelRule rule;
+  /// What each output pixel held before the run. Null if all held poison_bits().
+  PixelView fills;
+  DisplayRequest display;
+
+  /// Tells the compiler that the images are rgb32f and gray32f, as the caller has made sure, so
+  /// that the code for every other format drops out of a loop.
+  LUMASCOPE_PIXEL_CODE void assume_floats() {
+    input.format = Formats{}.input;
+    output.format = Formats{}.output;
+    rule.output = SampleType::f32;
+    fills.data = nullptr;
+  }
+  constexpr bool has_floats() const {
+    return Formats{input.format, output.format}.are_shown_formats();
+  }
 };
 
 inline constexpr int kHistogramBins = 64;
 
-/// What adds up across pixels, threads and blocks.
-struct Tally {
+/// What an inspection adds up across pixels, threads and blocks.
+struct PixelTotals {
   static constexpr int kNoBin = -1;
 
   Verdict verdict;
   ValueSummary values;
+  std::uint64_t input_fingerprint = 0;
 
-  LUMASCOPE_PIXEL_CODE void merge(const Tally& other) {
+  LUMASCOPE_PIXEL_CODE void merge(const PixelTotals& other) {
     verdict.merge(other.verdict);
     values.merge(other.values);
+    input_fingerprint += other.input_fingerprint;
   }
 
-  /// Takes in one pixel, marks it, and returns its histogram bin.
-  LUMASCOPE_PIXEL_CODE int add(const InspectionJob& job, Point at, const float* rgb, float gray) {
-    const PixelError error = judge(rgb, gray, job.criteria);
-    verdict.add(static_cast<std::uint32_t>(at.y) * job.gray.size.width + at.x, error);
-    if (job.marks.data != nullptr) *job.marks.at(at) = mark_of(error, job.mark_scale);
+  /// Takes in one pixel, displays it, and returns its histogram bin.
+  LUMASCOPE_PIXEL_CODE int add(const InspectionJob& job, Point at, const PixelBits& input,
+                               std::uint32_t output) {
+    const SampleType type = job.output.format.type;
+    const Rgb rgb = stored_colour(input, job.input.format);
+    const float stored = stored_value(output, type);
+    const bool is_unwritten =
+        output == (job.fills.data == nullptr ? poison_bits(type) : load_pixel(job.fills, at)[0]);
+    const PixelError error = is_unwritten ? PixelError::beyond_measure(Outcome::unwritten)
+                                          : judge(rgb, stored, job.rule);
+    const std::uint32_t pixel = static_cast<std::uint32_t>(at.y) * job.output.size.width + at.x;
+    verdict.add(pixel, error);
+    input_fingerprint += pixel_fingerprint(pixel, input);
+
+    const float gray = is_unwritten ? std::bit_cast<float>(kPoisonBits) : stored / full_scale(type);
+    display(job, at, rgb, gray, error);
     if (!std::isfinite(gray)) [[unlikely]] {
       values.infs += std::isinf(gray) ? 1 : 0;
-      values.nans += std::isnan(gray) && error.outcome != Outcome::unwritten ? 1 : 0;
+      values.nans += std::isnan(gray) && !is_unwritten ? 1 : 0;
       return kNoBin;
     }
     values.merge({gray, gray, gray, 1});
     // In halves, so that the span of the whole float range does not overflow.
-    const float low = job.histogram_range.low / 2;
-    const float bin = (gray / 2 - low) * (kHistogramBins / (job.histogram_range.high / 2 - low));
+    const auto [low, high] = job.display.histogram_range;
+    const float bin = (gray / 2 - low / 2) * (kHistogramBins / (high / 2 - low / 2));
     return bin >= kHistogramBins ? kHistogramBins - 1 : bin > 0 ? static_cast<int>(bin) : 0;
+  }
+
+ private:
+  LUMASCOPE_PIXEL_CODE static void display(const InspectionJob& job, Point at, Rgb rgb, float gray,
+                                           const PixelError& error) {
+    const DisplayRequest& to = job.display;
+    if (to.marks.data != nullptr) *to.marks.at(at) = mark_of(error, to.mark_scale);
+    if (to.result.data != nullptr) *to.result.at(at) = gray;
+    if (to.source.data == nullptr) return;
+    const float white = full_scale(job.input.format.type);
+    float* shown = to.source.at(at);
+    shown[0] = rgb.r / white;
+    shown[1] = rgb.g / white;
+    shown[2] = rgb.b / white;
   }
 };
 
-struct Inspection : Tally {
+/// All that an inspection found.
+struct Inspection : PixelTotals {
   std::array<std::uint32_t, kHistogramBins> histogram{};
 };
 

@@ -2,56 +2,69 @@
 
 // The one definition of a right pixel. It shares no code with any kernel.
 
-#include <bit>
 #include <cfloat>
 #include <cmath>
-#include <cstdint>
 
-#include "core/host_device.hpp"
-#include "core/weights.hpp"
+#include "core/problem.hpp"
+#include "core/samples.hpp"
 
 namespace lumascope {
 
-/// Fills the output before a kernel runs. No arithmetic on ordinary inputs makes this NaN.
-inline constexpr std::uint32_t kPoisonBits = 0x7FDEAD00;
-
-struct Tolerance {
-  double absolute = 1e-4;
-  double relative = 1e-4;
-
-  bool operator==(const Tolerance&) const = default;
-};
-
-/// What a result is held to.
-struct Criteria {
+/// A problem as the judge needs it, with weights that lead from stored input to stored output.
+struct PixelRule {
   Weights weights;
   Tolerance tolerance;
+  SampleType output = SampleType::f32;
 
-  bool operator==(const Criteria&) const = default;
+  static constexpr PixelRule of(const Problem& problem) {
+    const auto [input, output] = problem.formats;
+    const double scale = double{full_scale(output.type)} / full_scale(input.type);
+    const auto [red, green, blue] = problem.weights;
+    return {{red * scale, green * scale, blue * scale}, problem.tolerance, output.type};
+  }
 };
 
 enum class Outcome { right, wrong, wrong_nan, wrong_inf, unwritten };
 
+/// How one pixel was judged. Errors are in the output's stored values.
 struct PixelError {
   Outcome outcome = Outcome::right;
   float absolute = 0;
-  float ulps = 0;   ///< In units of the last place of the reference as a float.
+  float ulps = 0;   ///< In units of the last place of the reference, in the output's type.
   float share = 0;  ///< Of the error allowed; above 1 fails.
+
+  static constexpr PixelError beyond_measure(Outcome outcome) {
+    return {outcome, INFINITY, INFINITY, INFINITY};
+  }
 };
 
-LUMASCOPE_PIXEL_CODE double reference_gray(const float* rgb, const Weights& weights) {
-  return weights.red * rgb[0] + weights.green * rgb[1] + weights.blue * rgb[2];
+LUMASCOPE_PIXEL_CODE double reference_gray(Rgb rgb, const Weights& weights) {
+  return weights.red * rgb.r + weights.green * rgb.g + weights.blue * rgb.b;
 }
 
-/// The gap between floats around a finite `value`.
-LUMASCOPE_PIXEL_CODE float ulp_of(float value) {
+LUMASCOPE_PIXEL_CODE float capped_float(double value) {
+  return fminf(static_cast<float>(value), FLT_MAX);
+}
+
+/// The gap between numbers of a floating-point type around a finite `value`.
+LUMASCOPE_PIXEL_CODE float ulp_of(float value, SampleType type) {
   const auto binade = std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & 0x7F800000U);
-  return (binade > FLT_MIN ? binade : FLT_MIN) * FLT_EPSILON;
+  if (type == SampleType::f16) return fmaxf(binade, 0x1p-14F) * 0x1p-10F;
+  return (binade > FLT_MIN ? binade : FLT_MIN) * (type == SampleType::f32 ? FLT_EPSILON : 0x1p-7F);
 }
 
-/// Whether float32 may reach this NaN or Inf: a partial sum overflows, or an input is not finite.
-LUMASCOPE_PIXEL_CODE bool may_be_non_finite(float got, const float* rgb, const Weights& weights) {
-  const double terms[] = {weights.red * rgb[0], weights.green * rgb[1], weights.blue * rgb[2]};
+/// What a correct float32 sum may be off by. Terms that cancel leave the rounding error of the
+/// terms, not that of the small sum.
+LUMASCOPE_PIXEL_CODE double float_rounding(Rgb rgb, const Weights& weights) {
+  const double terms =
+      fabs(weights.red * rgb.r) + fabs(weights.green * rgb.g) + fabs(weights.blue * rgb.b);
+  return 4 * ulp_of(capped_float(terms), SampleType::f32);
+}
+
+/// Whether a kernel may reach this NaN or Inf: a partial sum overflows, or an input is not finite.
+LUMASCOPE_PIXEL_CODE bool may_be_non_finite(float got, Rgb rgb, const PixelRule& rule) {
+  const Weights& weights = rule.weights;
+  const double terms[] = {weights.red * rgb.r, weights.green * rgb.g, weights.blue * rgb.b};
   double above = 0;
   double below = 0;
   for (const double term : terms) {
@@ -60,37 +73,57 @@ LUMASCOPE_PIXEL_CODE bool may_be_non_finite(float got, const float* rgb, const W
     below -= term < 0 ? term : 0;
   }
   if (std::isinf(above) && std::isinf(below)) return std::isnan(got);
-  constexpr double kEdge = FLT_MAX * (1.0 - 4 * FLT_EPSILON);
-  if (std::isnan(got)) return above > kEdge && below > kEdge;
-  return got > 0 ? above > kEdge && !std::isinf(below) : below > kEdge && !std::isinf(above);
+  // Just short of the largest number of the output's type.
+  const double edge = rule.output == SampleType::f32   ? FLT_MAX * (1.0 - 4 * FLT_EPSILON)
+                      : rule.output == SampleType::f16 ? 65504 - 32
+                                                       : 0x1.FCp127;
+  if (std::isnan(got)) return above > edge && below > edge;
+  return got > 0 ? above > edge && !std::isinf(below) : below > edge && !std::isinf(above);
 }
 
-LUMASCOPE_PIXEL_CODE PixelError judge(const float* rgb, float got, const Criteria& criteria) {
-  const Weights& weights = criteria.weights;
-  const double reference = reference_gray(rgb, weights);
+/// For integer results, whose error counts from the correctly rounded level.
+LUMASCOPE_PIXEL_CODE PixelError judge_level(Rgb rgb, float got, const PixelRule& rule) {
+  const double reference = reference_gray(rgb, rule.weights);
+  // No integer stands for NaN, so none is wrong there.
+  if (std::isnan(reference)) return {};
+  const auto level_near = [&](double value) {
+    return fmin(fmax(floor(value + 0.5), 0.0), double{full_scale(rule.output)});
+  };
+  const double error = fabs(got - level_near(reference));
+  const double allowed = rule.tolerance.absolute + rule.tolerance.relative * level_near(reference);
+  // Next to a tie, float32 cannot tell which of two levels is nearer.
+  const double doubt = float_rounding(rgb, rule.weights);
+  const bool is_right = error <= allowed || (got >= level_near(reference - doubt) &&
+                                             got <= level_near(reference + doubt));
+  const auto levels = static_cast<float>(error);
+  const float share = levels / fmaxf(capped_float(allowed), 0.5F);
+  return {is_right ? Outcome::right : Outcome::wrong, levels, levels,
+          is_right ? fminf(share, 1) : share};
+}
+
+/// Judges a pixel that the kernel did write. `rgb` and `got` are stored values.
+LUMASCOPE_PIXEL_CODE PixelError judge(Rgb rgb, float got, const PixelRule& rule) {
+  if (is_integer(rule.output)) return judge_level(rgb, got, rule);
+  const double reference = reference_gray(rgb, rule.weights);
   if (!std::isfinite(got) || !std::isfinite(reference)) [[unlikely]] {
-    Outcome outcome = Outcome::wrong;
-    if (std::bit_cast<std::uint32_t>(got) == kPoisonBits) {
-      outcome = Outcome::unwritten;
-    } else if (!std::isfinite(got)) {
-      if (may_be_non_finite(got, rgb, weights)) return {};
-      outcome = std::isnan(got) ? Outcome::wrong_nan : Outcome::wrong_inf;
-    }
-    return {outcome, INFINITY, INFINITY, INFINITY};
+    if (std::isfinite(got)) return PixelError::beyond_measure(Outcome::wrong);
+    if (may_be_non_finite(got, rgb, rule)) return {};
+    return PixelError::beyond_measure(std::isnan(got) ? Outcome::wrong_nan : Outcome::wrong_inf);
   }
 
-  const auto capped = [](double value) { return fminf(static_cast<float>(value), FLT_MAX); };
   const double error = fabs(got - reference);
-  // Terms that cancel leave the rounding error of the terms, not that of the small sum.
-  const double terms =
-      fabs(weights.red * rgb[0]) + fabs(weights.green * rgb[1]) + fabs(weights.blue * rgb[2]);
-  const double rounding = 4 * ulp_of(capped(terms));
-  const double tolerance =
-      criteria.tolerance.absolute + criteria.tolerance.relative * fabs(reference);
+  const float ulp = ulp_of(capped_float(fabs(reference)), rule.output);
+  double tolerance = rule.tolerance.absolute + rule.tolerance.relative * fabs(reference);
+  // However small the tolerance, a correct float32 sum passes, and so does its nearest half.
+  double rounding = float_rounding(rgb, rule.weights);
+  if (rule.output != SampleType::f32) {
+    tolerance += rule.tolerance.ulps * ulp;
+    rounding += ulp / 2;
+  }
   const double allowed = tolerance > rounding ? tolerance : rounding;
-  const float absolute = capped(error);
-  return {error > allowed ? Outcome::wrong : Outcome::right, absolute,
-          absolute / ulp_of(capped(fabs(reference))), absolute / capped(allowed)};
+  const float absolute = capped_float(error);
+  return {error > allowed ? Outcome::wrong : Outcome::right, absolute, absolute / ulp,
+          absolute / capped_float(allowed)};
 }
 
 }  // namespace lumascope

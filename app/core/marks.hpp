@@ -1,21 +1,15 @@
 #pragma once
 
-// A mark is one byte that tells the error map how a pixel was judged. Worse is always larger, so a
-// reduced view takes the maximum and a lone bad pixel survives. shaders/canvas.comp colours them.
+// Turns a judgement into a mark: the byte that the error map colours. See shaders/constants.h.
 
 #include "core/judge.hpp"
 
 namespace lumascope {
 
+/// What the error map measures a passing pixel against.
 enum class ErrorScale { tolerance, ulp };
 inline constexpr Named<ErrorScale> kErrorScales[] = {{"tolerance", ErrorScale::tolerance},
                                                      {"ulp", ErrorScale::ulp}};
-
-inline constexpr std::uint8_t kMarkFullScale = 250;  ///< Passing pixels run from 0 to this.
-inline constexpr std::uint8_t kMarkWrong = 251;
-inline constexpr std::uint8_t kMarkInf = 252;
-inline constexpr std::uint8_t kMarkNan = 253;
-inline constexpr std::uint8_t kMarkUnwritten = 254;
 
 inline constexpr float kFullScaleUlps = 4;
 /// The tolerance scale is logarithmic, since a right kernel uses about a thousandth of it.

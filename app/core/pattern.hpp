@@ -6,6 +6,7 @@
 
 namespace lumascope {
 
+/// The pictures that the program can make for itself.
 enum class Pattern { scene, noise, bars, gradient, zoneplate, primaries, special };
 
 inline constexpr Named<Pattern> kPatterns[] = {
@@ -15,6 +16,7 @@ inline constexpr Named<Pattern> kPatterns[] = {
     {"special", Pattern::special},
 };
 
+/// All that a generated picture depends on, besides its size.
 struct PatternSpec {
   Pattern pattern = Pattern::scene;
   std::uint32_t seed = 1;

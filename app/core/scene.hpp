@@ -8,6 +8,7 @@
 
 namespace lumascope::scene {
 
+/// A point of the picture at a moment.
 struct Place {
   float x;
   float y;
@@ -69,23 +70,25 @@ LUMASCOPE_PIXEL_CODE Rgb over_balloon(Rgb behind, const Place& p, float x, float
   return mix(colour, {0.2F, 0.09F, 0.1F}, basket);
 }
 
-LUMASCOPE_PIXEL_CODE Rgb colour_at(Place p) {
-  // The lake mirrors all that is above it, through ripples that widen towards the viewer.
-  const float lake = saturate(-p.y * p.sharpness);
-  const float depth = saturate(-p.y);
-  const float ripple =
-      can_skip(p.y > 0) ? 0
-                        : wave(depth * (62 - 60 * depth) - p.time * 0.3F + 0.4F * wave(p.x * 2.3F));
-  p.x += (ripple - 0.5F) * depth * 0.11F;
-  p.y = fabsf(p.y) + depth * (0.35F + 0.05F * ripple);
-
+LUMASCOPE_PIXEL_CODE Rgb landscape(const Place& p) {
   Rgb colour = sky(p);
   colour = over_ridge(colour, p, 1, {0.56F, 0.27F, 0.52F});
   colour = over_ridge(colour, p, 2, {0.24F, 0.17F, 0.44F});
   colour = over_ridge(colour, p, 3, {0.03F, 0.17F, 0.24F});
   colour = over_balloon(colour, p, -0.35F, 0.47F, 0.052F, 0.5F);
-  colour = over_balloon(colour, p, 0.18F, 0.44F, 0.115F, 0.13F);
-  return mix(colour, {0.02F, 0.26F, 0.38F}, lake * (0.24F + 1.1F * depth + 0.06F * ripple));
+  return over_balloon(colour, p, 0.18F, 0.44F, 0.115F, 0.13F);
+}
+
+LUMASCOPE_PIXEL_CODE Rgb colour_at(Place p) {
+  // Above the shore nothing bends the rows, so a loop along one works out its height only once.
+  if (can_skip(p.y > 0)) return landscape(p);
+  // The lake mirrors all that is above it, through ripples that widen towards the viewer.
+  const float lake = saturate(-p.y * p.sharpness);
+  const float depth = saturate(-p.y);
+  const float ripple = wave(depth * (62 - 60 * depth) - p.time * 0.3F + 0.4F * wave(p.x * 2.3F));
+  p.x += (ripple - 0.5F) * depth * 0.11F;
+  p.y = fabsf(p.y) + depth * (0.35F + 0.05F * ripple);
+  return mix(landscape(p), {0.02F, 0.26F, 0.38F}, lake * (0.24F + 1.1F * depth + 0.06F * ripple));
 }
 
 }  // namespace lumascope::scene

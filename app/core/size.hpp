@@ -9,6 +9,7 @@ namespace lumascope {
 inline constexpr std::int64_t kMaxSide = 65535;
 inline constexpr std::int64_t kMaxPixels = std::int64_t{1} << 30;
 
+/// Of an image or a window, in pixels.
 struct Size {
   int width = 0;
   int height = 0;
@@ -17,6 +18,7 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+/// A pixel, counted from the top left.
 struct Point {
   int x = 0;
   int y = 0;
@@ -24,6 +26,7 @@ struct Point {
   bool operator==(const Point&) const = default;
 };
 
+/// A block of pixels.
 struct Rect {
   Point origin;
   Size size;

@@ -57,4 +57,16 @@ Comparison compare_paired(std::span<const double> ours, std::span<const double> 
   return result;
 }
 
+double smallest_step(std::vector<double> intervals) {
+  // CUDA reports float milliseconds, so one and the same count of steps can differ by this much.
+  constexpr double kRounding = 2e-3;
+  std::ranges::sort(intervals);
+  double step = intervals.back();
+  for (std::size_t i = 1; i < intervals.size(); ++i) {
+    const double gap = intervals[i] - intervals[i - 1];
+    if (gap > kRounding) step = std::min(step, gap);
+  }
+  return step;
+}
+
 }  // namespace lumascope

@@ -5,11 +5,13 @@
 
 namespace lumascope {
 
+/// The values from one to another.
 struct Interval {
   double low = 0;
   double high = 0;
 };
 
+/// What a set of timed samples comes to.
 struct Summary {
   int count = 0;
   double median = 0;
@@ -27,6 +29,7 @@ Summary summarise(std::vector<double> samples);
 
 enum class Standing { faster, indistinguishable, slower };
 
+/// How one kernel fares against another.
 struct Comparison {
   double speedup = 1;  ///< The rival's time over ours.
   Standing standing = Standing::indistinguishable;
@@ -36,5 +39,9 @@ struct Comparison {
 /// counts if it holds at 99.9% confidence and is more than `resolution`.
 Comparison compare_paired(std::span<const double> ours, std::span<const double> rival,
                           double resolution);
+
+/// The step of a clock, from intervals of many lengths that it measured: the least by which two of
+/// them differ. If none do, it is the one length that it gave.
+double smallest_step(std::vector<double> intervals);
 
 }  // namespace lumascope

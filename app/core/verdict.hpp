@@ -53,7 +53,7 @@ constexpr Point pixel_position(std::uint32_t pixel, Size size) {
 }
 
 /// "PASS, largest error 2.0 ULP ...", or "FAIL, 3 pixels wrong ...".
-std::string to_string(const Verdict& verdict);
+std::string to_string(const Verdict& verdict, SampleType output);
 
 /// "pass" or "fail", as JSON has it.
 constexpr const char* verdict_word(bool passed) {

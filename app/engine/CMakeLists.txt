@@ -1,3 +1,3 @@
 lumascope_layer(engine
-  SOURCES audit.cpp convert.cpp engine.cpp file_watch.cpp guards.cpp live_kernel.cpp runner.cpp
-  USES lumascope_interop lumascope_worker)
+  SOURCES live_kernel.cpp loaded_kernel.cpp runner.cpp shown_images.cpp verdict_history.cpp
+  USES lumascope_interop lumascope_verify)

@@ -1,105 +1,110 @@
 #include "engine/live_kernel.hpp"
 
-#include "backend/open.hpp"
 #include "core/interrupt.hpp"
+#include "worker/open_kernel.hpp"
 
 namespace lumascope {
 
-LiveKernel::LiveKernel(std::filesystem::path file, WorkerOptions options, DeviceInfo device)
-    : file_(std::move(file)), options_(std::move(options)), device_(std::move(device)) {
-  require_runnable(file_, device_);
-  watch_.watch({file_});
+LiveKernel::LiveKernel(KernelSpec spec, const Formats& formats, Backend& backend,
+                       Disposer& disposer)
+    : spec_(std::move(spec)), formats_(formats), backend_(backend), disposer_(disposer) {
+  // Before it is loaded, a kernel costs nothing and already knows its main file.
+  watch_.watch(make_kernel(spec_, formats_, backend_)->sources());
   rebuild();
+  poll();
+}
+
+LiveKernel::~LiveKernel() {
+  try {
+    retire_current();
+    disposer_.dispose(std::move(build_));
+  } catch (const std::exception& error) {
+    warn(error.what());
+  }
+}
+
+bool LiveKernel::works_in_place() const {
+  return current_ && !current_->kernel().has_own_process() && formats_.are_shown_formats();
+}
+
+std::optional<std::string> LiveKernel::refusal(Size size) const {
+  if (!current_) return std::nullopt;
+  return current_->kernel().refusal(
+      {.size = size, .formats = formats_, .pitched = works_in_place()});
 }
 
 void LiveKernel::rebuild() {
+  using Build = Task<std::unique_ptr<LoadedKernel>>;
+  const auto load = [spec = spec_, formats = formats_,
+                     &backend = backend_](const std::stop_token& cancel) {
+    return std::make_unique<LoadedKernel>(spec, formats, backend, cancel);
+  };
+  if (build_.pending()) disposer_.dispose(std::move(build_));
+  build_ = spec_.is_file() ? Build(load) : Build::done_here(load);
   status_.building = true;
-  build_ = Task<std::unique_ptr<Build>>([this](const std::stop_token& cancel) {
-    auto build = std::make_unique<Build>();
-    const std::stop_callback forward(cancel, [&] { build->stop.request_stop(); });
-    try {
-      build->kernel =
-          std::make_unique<UserKernel>(file_, options_, device_, build->stop.get_token());
-      build->kernel->load();
-      build->backend = open_backend(device_);
-    } catch (const std::exception& error) {
-      build->error = error.what();
-    }
-    return build;
-  });
 }
 
 bool LiveKernel::poll() {
   if (watch_.saved()) rebuild();
   if (!build_.ready()) return false;
-  std::unique_ptr<Build> build = build_.take();
-  throw_if_interrupted();
-  if (build->kernel) {
-    std::vector<std::filesystem::path> files = build->kernel->sources();
-    // A header that was missing may be about to appear in the folder.
-    if (!build->error.empty()) files.push_back(absolute(file_).parent_path());
-    watch_.watch(files);
-  }
   status_.building = false;
-  status_.build_error = build->error;
-  if (!build->error.empty()) return false;
+  std::unique_ptr<LoadedKernel> built;
+  try {
+    built = build_.take();
+  } catch (const InputError& vanished) {
+    status_.build_error = vanished.what();
+    return false;
+  }
+  throw_if_interrupted();
+  status_.build_error = built->error();
 
-  // Ending a process that holds a GPU takes long enough to stall the window.
-  retiring_ = Task<void>([run = std::move(run_), old = std::exchange(current_, std::move(build))](
-                             const std::stop_token& /*never*/) mutable {
-    run = {};
-    if (old) old->backend->use_on_this_thread();
-    old.reset();
-  });
-  sample_ = nullptr;
+  std::vector<std::filesystem::path> files = built->kernel().sources();
+  if (!status_.build_error.empty()) {
+    // A header that was missing may be about to appear in the folder.
+    files.push_back(std::filesystem::absolute(spec_.source).parent_path());
+    watch_.watch(files);
+    disposer_.dispose(std::move(built));
+    return false;
+  }
+  watch_.watch(files);
+  retire_current();
+  current_ = std::move(built);
   status_ = {.has_build = true};
   return true;
 }
 
-void LiveKernel::start(const Source& source) {
-  if (is_running() || !status_.can_run()) return;
-  run_ = Task<Run>([build = current_.get(), source](const std::stop_token& cancel) {
-    const std::stop_callback forward(cancel, [&] { build->stop.request_stop(); });
-    return build->run(source);
-  });
+void LiveKernel::retire_current() {
+  // Members go in reverse order, so the run is stopped before its kernel is destroyed.
+  struct Retired {
+    std::unique_ptr<LoadedKernel> kernel;
+    Task<FinishedRun> run;
+  };
+  if (current_) disposer_.dispose(Retired{std::move(current_), std::move(run_)});
 }
 
-LiveKernel::Run LiveKernel::Build::run(const Source& source) {
-  backend->use_on_this_thread();
-  const bool resized = workspace.layout.size != source.size;
-  if (resized) {
-    const Layout layout{source.size};
-    workspace = {backend->allocate(layout.bytes(), Placement::shared), layout};
-    // Untimed, because a first launch loads or compiles code.
-    watch_run(*backend, workspace, 0, source, [&] { kernel->run(workspace, {}); });
-  }
-  Run done{source, workspace.gray()};
-  done.damage = watch_run(*backend, workspace, 0, source,
-                          [&] { done.microseconds = kernel->time(workspace, {}, {}); });
-
-  if (!sample) {
-    try {
-      sample = std::make_shared<ValueSample>(take_value_sample(*backend, *kernel, {}));
-    } catch (const KernelError&) {
-      // A fault at the sample's size is not a fault of the picture on show.
-      sample = std::make_shared<ValueSample>();
-    }
-  }
-  return done;
+void LiveKernel::start(RunOrder order) {
+  const auto run = [kernel = current_.get(), own = std::move(order)](
+                       const std::stop_token& cancel) { return kernel->run(own, cancel); };
+  // A kernel in our own process cannot hang, and shares the frame's queue.
+  run_ = current_->kernel().has_own_process() ? Task<FinishedRun>(run)
+                                              : Task<FinishedRun>::done_here(run);
 }
 
-std::optional<LiveKernel::Run> LiveKernel::finish(std::chrono::milliseconds patience) {
-  if (!run_.ready(patience)) return std::nullopt;
+std::optional<FinishedRun> LiveKernel::finish(std::chrono::milliseconds wait) {
+  if (!run_.ready(wait)) return std::nullopt;
   try {
-    Run run = run_.take();
-    sample_ = current_->sample;
-    status_.caveats = current_->kernel->caveats();
+    FinishedRun run = run_.take();
+    status_.caveats = run.caveats;
     return run;
+  } catch (const CapacityError& error) {
+    status_.fault = error.what();
   } catch (const std::exception& error) {
     throw_if_interrupted();
+    // In our own process, a fault has spoilt the device for the frame too.
+    if (!current_->kernel().has_own_process()) throw;
     status_.fault = error.what();
-    return std::nullopt;
   }
+  return std::nullopt;
 }
 
 }  // namespace lumascope

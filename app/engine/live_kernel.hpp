@@ -1,40 +1,28 @@
 #pragma once
 
-#include "engine/convert.hpp"
-#include "engine/file_watch.hpp"
-#include "engine/source.hpp"
-#include "engine/task.hpp"
-#include "worker/user_kernel.hpp"
+#include "core/disposer.hpp"
+#include "core/file_watch.hpp"
+#include "engine/loaded_kernel.hpp"
 
 namespace lumascope {
 
-/// A kernel file in the viewer. It is rebuilt on each save and run off the frame's thread, so
-/// neither a compiler nor a hang can freeze the window.
+/// Any kernel, as the viewer runs it. One that is made from files is rebuilt on each save. Whatever
+/// may take long happens off the frame's thread, so neither a compiler, a hang nor the end of a
+/// process can freeze the window.
 class LiveKernel {
  public:
-  struct Status {
-    bool building = false;
-    bool has_build = false;
-    std::string build_error;  ///< With has_build, the last good kernel runs on, and is stale.
-    std::string fault;        ///< It does not run again until the next save or retry().
-    std::vector<std::string> caveats;
+  /// Throws InputError if there is no such kernel for this back end and these formats.
+  LiveKernel(KernelSpec spec, const Formats& formats, Backend& backend, Disposer& disposer);
+  LiveKernel(const LiveKernel&) = delete;
+  LiveKernel& operator=(const LiveKernel&) = delete;
+  ~LiveKernel();
 
-    bool can_run() const { return has_build && fault.empty(); }
-    bool operator==(const Status&) const = default;
-  };
-
-  struct Run {
-    Source source;
-    GrayView gray;  ///< In the back end's memory, and valid until the next start().
-    double microseconds = 0;
-    Damage damage;
-  };
-
-  LiveKernel(std::filesystem::path file, WorkerOptions options, DeviceInfo device);
-
-  const Status& status() const { return status_; }
-  /// Null until the first run of a build.
-  const std::shared_ptr<const ValueSample>& value_sample() const { return sample_; }
+  const KernelSpec& spec() const { return spec_; }
+  const KernelStatus& status() const { return status_; }
+  /// Whether it can be given the shown images themselves to work in.
+  bool works_in_place() const;
+  /// Why it cannot take a source of this size, if that is known.
+  std::optional<std::string> refusal(Size size) const;
 
   /// Notices saves and finished builds. True when a new build has taken over.
   bool poll();
@@ -42,34 +30,27 @@ class LiveKernel {
   void retry() { status_.fault.clear(); }
 
   bool is_running() const { return run_.pending(); }
-  /// Does nothing if it is running or cannot run.
-  void start(const Source& source);
-  /// The run, if it ends within `patience` and without a fault.
-  std::optional<Run> finish(std::chrono::milliseconds patience);
+  /// It must be able to run, and not be running.
+  void start(RunOrder order);
+  /// The run, if it ends within `wait` and without a fault.
+  std::optional<FinishedRun> finish(std::chrono::milliseconds wait);
+  /// Examines the run that finish() last gave. The next must not have started.
+  Examination examine(const Problem& problem, const DisplayRequest& display) {
+    return current_->examine(problem, display);
+  }
 
  private:
-  /// A kernel with all that its runs touch. Only one thread at a time uses it.
-  struct Build {
-    std::stop_source stop;
-    std::unique_ptr<UserKernel> kernel;
-    std::string error;
-    std::unique_ptr<Backend> backend;
-    Workspace workspace;
-    std::shared_ptr<const ValueSample> sample;
+  void retire_current();
 
-    Run run(const Source& source);
-  };
-
-  std::filesystem::path file_;
-  WorkerOptions options_;
-  DeviceInfo device_;
+  KernelSpec spec_;
+  Formats formats_;
+  Backend& backend_;
+  Disposer& disposer_;
   FileWatch watch_;
-  Status status_;
-  std::shared_ptr<const ValueSample> sample_;
-  std::unique_ptr<Build> current_;
-  Task<Run> run_;
-  Task<void> retiring_;
-  Task<std::unique_ptr<Build>> build_;
+  KernelStatus status_;
+  std::unique_ptr<LoadedKernel> current_;
+  Task<FinishedRun> run_;
+  Task<std::unique_ptr<LoadedKernel>> build_;
 };
 
 }  // namespace lumascope

@@ -1,184 +1,144 @@
 #include "engine/runner.hpp"
 
-#include "core/bandwidth.hpp"
-#include "core/diagnosis.hpp"
-#include "core/statistics.hpp"
-
 namespace lumascope {
+namespace {
 
-Runner::Runner(Devices& devices, WorkerOptions options, bool patient)
-    : backend_(*devices.backend),
-      options_(std::move(options)),
-      patient_(patient),
-      engine_(backend_, devices.gpu, devices.route.transport) {}
+/// How long a window's frame waits for a kernel in another process.
+constexpr std::chrono::milliseconds kWindowWait{15};
+/// After this long without an answer, a kernel may be hanging.
+constexpr double kSuspectSeconds = 1;
 
-void Runner::forget_results() {
-  outdated_ = true;
-  has_result_ = has_audit_ = false;
-  damage_ = {};
-  tally_ = {};
-  kernel_times.clear();
+void require_fit(const LiveKernel& kernel, Size size) {
+  if (const auto refusal = kernel.refusal(size)) throw CapacityError("{}", *refusal);
+}
+
+/// The histogram spans 0 to 1, or more if the last result did.
+Range histogram_range_after(const FrameResult& last) {
+  if (!last.examination) return {};
+  const ValueSummary& values = last.examination->inspection.values;
+  return {std::min(0.0F, values.min), std::max(1.0F, values.max)};
+}
+
+Rect if_inside(Rect area, Size size) {
+  const Rect whole{{}, size};
+  const Point last{area.origin.x + area.size.width - 1, area.origin.y + area.size.height - 1};
+  return whole.contains(area.origin) && whole.contains(last) ? area : Rect{};
+}
+
+}  // namespace
+
+Runner::Runner(Devices& devices, bool waits_for_kernel)
+    : backend_(*devices.backend), waits_for_kernel_(waits_for_kernel), shown_(devices) {}
+
+void Runner::set_kernel(const KernelSpec& spec, const Problem& problem) {
+  auto kernel = std::make_unique<LiveKernel>(spec, problem.formats, backend_, disposer_);
+  require_fit(*kernel, source_.size);
+  kernel_ = std::move(kernel);
+  problem_ = problem;
+  start_generation();
 }
 
 void Runner::set_source(Source source) {
-  const auto refusal = builtin_ == nullptr
-                           ? std::nullopt
-                           : builtin_refusal(*builtin_, Layout{source.size, 1, true}.rgb_bytes());
-  if (refusal) throw CapacityError("{}", *refusal);
-  engine_.resize(source.size);
-  if (source.size != source_.size) forget_results();
+  require_fit(*kernel_, source.size);
+  shown_.resize(source.size);
+  const bool is_resized = source.size != source_.size;
   source_ = std::move(source);
   outdated_ = true;
   // The fault may have been one of the last source only.
-  if (live_) live_->retry();
+  kernel_->retry();
+  if (is_resized) start_generation();
 }
 
-void Runner::set_kernel(const std::string& name_or_file) {
-  if (is_kernel_file(name_or_file)) {
-    live_ = std::make_unique<LiveKernel>(name_or_file, options_, backend_.device());
-    builtin_ = nullptr;
-  } else {
-    const Builtin& builtin = find_builtin(backend_, name_or_file);
-    if (const auto refusal = builtin_refusal(builtin, Layout{source_.size, 1, true}.rgb_bytes())) {
-      throw CapacityError("{}", *refusal);
-    }
-    builtin_ = &builtin;
-    live_.reset();
-  }
-  kernel_ = name_or_file;
-  forget_results();
+void Runner::set_weights(const Weights& weights) {
+  outdated_ |= std::exchange(problem_.weights, weights) != weights;
 }
 
-void Runner::rebuild_kernel() {
-  if (live_) live_->rebuild();
+void Runner::start_generation() {
+  outdated_ = true;
+  result_ = std::make_shared<FrameResult>(FrameResult{.generation = result_->generation + 1,
+                                                      .status = kernel_->status(),
+                                                      .source = source_,
+                                                      .problem = problem_});
 }
 
 bool Runner::poll() {
-  if (!live_) return false;
-  const LiveKernel::Status before = live_->status();
-  if (live_->poll()) forget_results();
-  return live_->status() != before;
+  const bool is_new_build = kernel_->poll();
+  if (is_new_build) start_generation();
+  if (result_->status == kernel_->status()) return is_new_build;
+  FrameResult updated = *result_;
+  updated.status = kernel_->status();
+  result_ = std::make_shared<FrameResult>(std::move(updated));
+  return true;
 }
 
 bool Runner::is_behind() const {
   if (pictures() == nullptr) return false;
-  return live_ ? live_->is_running() || (outdated_ && live_->status().can_run()) : outdated_;
+  return kernel_->is_running() || (outdated_ && kernel_->status().can_run());
 }
 
-void Runner::begin_frame(std::optional<double> advance, Scrutiny scrutiny, Rect probe) {
-  if (pictures() == nullptr) return;
-  const bool reweighted = weights_ != scrutiny.criteria.weights;
-  weights_ = scrutiny.criteria.weights;
-  if (reweighted) diagnosed_ = nullptr;
-  if (advance && source_.is_animated()) {
-    // It starts over before a float can no longer tell one frame's time from the next.
-    source_.pattern.time = static_cast<float>(std::fmod(source_.pattern.time + *advance, 4096));
-  }
-  if (has_audit_ && report().inspection) {
-    const ValueSummary& values = report().inspection->values;
-    scrutiny.histogram_range = {std::min(0.0F, values.min), std::max(1.0F, values.max)};
-  }
-  const Rect whole{{}, source_.size};
-  const bool probe_fits =
-      whole.contains(probe.origin) && whole.contains({probe.origin.x + probe.size.width - 1,
-                                                      probe.origin.y + probe.size.height - 1});
-
-  FrameJob job{source_, {}, scrutiny, probe_fits ? probe : Rect{}};
-  if (live_) {
-    run_live(job, advance || outdated_);
-  } else if (advance || outdated_ || reweighted) {
-    run_builtin(job);
-  }
-  shown_ = job.source;
-  has_marks_ = scrutiny.marks.has_value();
-  engine_.begin(job);
-}
-
-void Runner::run_builtin(FrameJob& job) {
-  job.convert = [this](RgbView rgb, GraySpan gray) { builtin_->launch(rgb, gray, weights_); };
+void Runner::start_run() {
+  kernel_->start({source_, problem_, result_->generation,
+                  kernel_->works_in_place() ? std::optional(shown_.as_workspace()) : std::nullopt});
+  since_start_ = {};
   outdated_ = false;
-  has_result_ = true;
 }
 
-void Runner::run_live(FrameJob& job, bool wanted) {
-  if (wanted && !live_->is_running() && live_->status().can_run()) {
-    live_->start(source_);
-    running_ = {};
-    outdated_ = false;
-  }
-  delivered_ = live_->finish(patient_ ? std::chrono::hours(1) : std::chrono::milliseconds(15));
-  if (delivered_ && delivered_->source.size != source_.size) delivered_.reset();
-
-  if (delivered_) {
-    job.source = delivered_->source;
-    job.convert = [this, from = delivered_->gray](RgbView, GraySpan to) {
-      backend_.copy(from, to);
-    };
-    has_result_ = true;
-  } else if (!live_->status().can_run() || (live_->is_running() && running_.seconds() > 1)) {
-    // An old PASS must not stand for a kernel that has crashed or may be hanging.
-    has_result_ = has_audit_ = false;
-  } else if (has_result_) {
-    job.source = shown_;
-  }
+/// An old PASS must not stand for a kernel that has crashed or may be hanging.
+bool Runner::has_lost_result() const {
+  return !kernel_->status().can_run() ||
+         (kernel_->is_running() && since_start_.seconds() > kSuspectSeconds);
 }
 
-void Runner::end_frame() {
+void Runner::examine(FrameResult& frame, const DisplayOptions& options) {
+  frame.display = options;
+  frame.examination = kernel_->examine(
+      frame.problem,
+      shown_.request_for(frame.source, frame.problem.formats, kernel_->works_in_place(), options));
+  frame.times.verify = backend_.clock->microseconds(Moment::verify_begin, Moment::verify_end);
+}
+
+void Runner::run_frame(const FrameRequest& request) {
   if (pictures() == nullptr) return;
-  const FrameReport& done = engine_.finish();
-  has_audit_ = has_result_;
-  if (done.converted) {
-    kernel_times.push_back(delivered_ ? delivered_->microseconds : done.kernel_us);
-    if (kernel_times.size() > kHistoryFrames) kernel_times.pop_front();
-    damage_ = delivered_ ? delivered_->damage : Damage{};
+  if (request.advance && source_.is_animated()) {
+    // It starts over before a float can no longer tell one frame's time from the next.
+    source_.pattern.time =
+        static_cast<float>(std::fmod(source_.pattern.time + *request.advance, 4096));
   }
-  delivered_.reset();
-  add_to_tally(done);
+  if ((request.advance || outdated_) && !kernel_->is_running() && kernel_->status().can_run())
+    start_run();
+  const std::optional<FinishedRun> run =
+      kernel_->finish(waits_for_kernel_ ? std::chrono::hours(1) : kWindowWait);
 
-  if (const auto sample = live_ ? live_->value_sample() : nullptr;
-      sample != diagnosed_ || !sample) {
-    diagnosed_ = sample;
-    value_findings_.clear();
-    if (sample)
-      value_findings_ = diagnose_values(sample->rgb.view(), sample->gray.view(), weights_);
+  FrameResult frame = *result_;
+  frame.status = kernel_->status();
+  const DisplayOptions display{histogram_range_after(frame), request.marks};
+  if (run && run->order.generation == frame.generation) {
+    frame.run_number = ++runs_;
+    frame.source = run->order.source;
+    frame.problem = run->order.problem;
+    frame.times = run->times;
+    frame.value_findings = run->value_findings;
+    examine(frame, display);
+  } else if (!frame.examination || has_lost_result()) {
+    frame.examination.reset();
+    frame.source = source_;
+    frame.problem = problem_;
+    shown_.show_source(source_);
+  } else if (display != frame.display && !kernel_->is_running()) {
+    examine(frame, display);
   }
+
+  const Rect probe = if_inside(request.probe, source_.size);
+  if (shown_.has_changed() || probe != frame.probe.area) frame.probe = shown_.read_probe(probe);
+  shown_.end_turn();
+  result_ = std::make_shared<FrameResult>(std::move(frame));
 }
 
-void Runner::add_to_tally(const FrameReport& frame) {
-  std::pair subject{shown_, frame.scrutiny.criteria};
-  subject.first.pattern.time = 0;
-  if (std::exchange(tallied_, subject) != subject) tally_ = {};
-  const std::optional<Audit> found = audit();
-  if (!found || (!frame.converted && tally_.frames > 0)) return;
-  if (tally_.failed == 0) tally_.audit = *found;
-  ++tally_.frames;
-  tally_.failed += found->passed() ? 0 : 1;
-}
-
-std::optional<Audit> Runner::audit() const {
-  const std::optional<Inspection>& inspection = report().inspection;
-  if (!has_audit_ || !inspection) return std::nullopt;
-  return Audit{inspection->verdict, damage_};
-}
-
-bool Runner::has_failed() const {
-  const LiveKernel::Status* status = kernel_status();
-  return tally_.failed > 0 || (status != nullptr && !(status->build_error + status->fault).empty());
-}
-
-std::vector<std::string> Runner::diagnosis() const {
-  if (!live_ || !audit()) return {};
-  return diagnose(tally_.audit, source_.size, value_findings_);
-}
-
-std::optional<double> Runner::kernel_microseconds() const {
-  if (!audit() || kernel_times.empty()) return std::nullopt;
-  return summarise({kernel_times.begin(), kernel_times.end()}).median;
-}
-
-bool Runner::is_cache_warm() const {
-  // A user's kernel is timed cold, in its own process.
-  return !live_ && backend_.device().is_cache_warm(source_.size.pixels() * kBytesPerPixel);
+PackedImage Runner::read_result() {
+  PackedImage shown = shown_.read_result();
+  const PixelFormat format = result_->problem.formats.output;
+  // A float holds every value of the other types exactly, so this gives back the very samples.
+  return format == kGrayFloat ? std::move(shown) : repack(shown.view(), format);
 }
 
 }  // namespace lumascope

@@ -1,97 +1,72 @@
 #pragma once
 
-#include <deque>
-
-#include "engine/devices.hpp"
-#include "engine/engine.hpp"
 #include "engine/live_kernel.hpp"
+#include "engine/shown_images.hpp"
 
 namespace lumascope {
 
-/// The verdicts on a run of frames, so that a failure in one of many is not lost.
-struct FrameTally {
-  std::int64_t frames = 0;
-  std::int64_t failed = 0;
-  Audit audit;  ///< Of the first frame that failed, or else the last.
+/// What the viewer wants of one frame.
+struct FrameRequest {
+  /// With this, the kernel runs, on a scene that many seconds later. Without it, the kernel runs
+  /// only if its last result is out of date.
+  std::optional<double> advance;
+  std::optional<ErrorScale> marks;  ///< Set while the error map is on show.
+  Rect probe;                       ///< At most Probe::kMostPixels.
 };
 
-/// Runs the chosen kernel on the chosen source, frame after frame, and keeps what came of it.
-/// Change either only between end_frame() and the next begin_frame().
+/// The back end's half of every frame: it runs the chosen kernel on the chosen source, has the run
+/// examined, and leaves it in the shown images.
 class Runner {
  public:
-  /// `patient` frames wait for a user's kernel however long it takes; a window cannot.
-  Runner(Devices& devices, WorkerOptions options, bool patient);
+  /// With `waits_for_kernel`, a frame waits for a user's kernel however long that takes. A window
+  /// cannot, and shows the last result meanwhile.
+  Runner(Devices& devices, bool waits_for_kernel);
 
-  /// Each throws, and changes nothing, if the source does not fit or the kernel does not exist.
+  /// Both throw, and change nothing, if the source does not fit or the kernel does not exist.
+  /// A kernel must be set first.
+  void set_kernel(const KernelSpec& spec, const Problem& problem);
   void set_source(Source source);
-  void set_kernel(const std::string& name_or_file);
-  void rebuild_kernel();
+  void set_weights(const Weights& weights);
+  void rebuild_kernel() { kernel_->rebuild(); }
 
+  const KernelSpec& kernel() const { return kernel_->spec(); }
+  const Problem& problem() const { return problem_; }
   /// Of size 0×0 until the first is set.
   const Source& source() const { return source_; }
-  const std::string& kernel() const { return kernel_; }
-  const WorkerOptions& worker_options() const { return options_; }
-  /// Null for a built-in kernel.
-  const LiveKernel::Status* kernel_status() const { return live_ ? &live_->status() : nullptr; }
+  /// Null until then too.
+  gfx::Pictures* pictures() const { return shown_.pictures(); }
 
   /// Notices saves and finished builds. True if there is something new to show.
   bool poll();
+  /// Whether a kernel is being built, or an old one cleared away.
+  bool is_preparing() { return disposer_.is_busy() || kernel_->status().building; }
   /// Whether frames are needed even while paused, to bring in a result.
   bool is_behind() const;
 
-  /// Enqueues a frame. With `advance`, the kernel runs, on a scene that many seconds later.
-  void begin_frame(std::optional<double> advance, Scrutiny scrutiny, Rect probe);
-  void end_frame();
-
-  /// Null before the first source.
-  gfx::Pictures* pictures() const { return engine_.transport(); }
-  /// Whether the result image of the frame under way is the present kernel's.
-  bool has_result() const { return has_result_; }
-  bool has_marks() const { return has_marks_; }
-  const FrameReport& report() const { return engine_.report(); }
-  /// Nothing unless the last frame shows a result of the present kernel.
-  std::optional<Audit> audit() const;
-  /// Since the kernel, source or criteria last changed.
-  const FrameTally& tally() const { return tally_; }
-  /// Whether one of those frames failed, or the kernel did not build or has a fault.
-  bool has_failed() const;
-  /// What is wrong with a user's kernel, in sentences.
-  std::vector<std::string> diagnosis() const;
-  GrayImage read_result() { return engine_.read_result(); }
-
-  std::deque<double> kernel_times;  ///< Microseconds, of recent frames, oldest first.
-  static constexpr std::size_t kHistoryFrames = 240;
-  /// Their median, which holds still enough to read; nothing without an audit().
-  std::optional<double> kernel_microseconds() const;
-  bool is_cache_warm() const;
+  /// Returns when the back end has finished the frame.
+  void run_frame(const FrameRequest& request);
+  /// Of the last frame, unless what has happened since has put that out of date.
+  const std::shared_ptr<const FrameResult>& result() const { return result_; }
+  /// A copy of the result on show, in the problem's output format.
+  PackedImage read_result();
 
  private:
-  void forget_results();
-  void add_to_tally(const FrameReport& frame);
-  void run_builtin(FrameJob& job);
-  void run_live(FrameJob& job, bool wanted);
+  void start_generation();
+  void start_run();
+  bool has_lost_result() const;
+  void examine(FrameResult& frame, const DisplayOptions& options);
 
   Backend& backend_;
-  WorkerOptions options_;
-  bool patient_;
+  bool waits_for_kernel_;
+  ShownImages shown_;
+  Disposer disposer_;
+  std::unique_ptr<LiveKernel> kernel_;
+  Problem problem_;
   Source source_;
-  Source shown_;
-  std::string kernel_;
-  const Builtin* builtin_ = nullptr;
-  std::unique_ptr<LiveKernel> live_;
-  std::optional<LiveKernel::Run> delivered_;
-  Stopwatch running_;
-  Weights weights_;
-  bool outdated_ = true;
-  bool has_result_ = false;
-  bool has_marks_ = false;
-  bool has_audit_ = false;
-  Damage damage_;
-  FrameTally tally_;
-  std::pair<Source, Criteria> tallied_;
-  std::shared_ptr<const ValueSample> diagnosed_;
-  std::vector<std::string> value_findings_;
-  Engine engine_;
+  bool outdated_ = true;  ///< No run of this kernel, problem and source has started yet.
+  Stopwatch since_start_;
+  std::int64_t runs_ = 0;
+  std::shared_ptr<const FrameResult> result_ = std::make_shared<FrameResult>();
 };
 
 }  // namespace lumascope

@@ -11,12 +11,13 @@ constexpr std::uint32_t kRgbShader[] = {
 constexpr std::uint32_t kLayeredShader[] = {
 #include "canvas_layered.spv.inc"
 };
-constexpr Size kWorkgroup{32, 4};
+constexpr Size kWorkgroup{kCanvasGroupWidth, kCanvasGroupHeight};
 
 struct PaneConstants {
   Pane pane;
   int pixels_per_group;
   Size image;
+  int guard_rows;
 };
 
 /// As many as have one column of texels a thread under them, allowing for the filter's skirts.
@@ -44,8 +45,8 @@ void CanvasPass::record(VkCommandBuffer commands, std::uint32_t slot, const Pict
     Pipeline& pipeline = pipelines_[{layered, pane.content}];
     if (!pipeline) pipeline = bindings_.make_pipeline(code, static_cast<int>(pane.content));
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
-    const PaneConstants constants{pane, pixels_per_group(pane.texels_per_pixel),
-                                  pictures.result().size()};
+    const PaneConstants constants{pane, pixels_per_group(pane.texels_per_pixel), pictures.size(),
+                                  pictures.guard_rows()};
     bindings_.push(commands, constants);
     vkCmdDispatch(commands, ceil_div(pane.area.size.width, constants.pixels_per_group),
                   ceil_div(pane.area.size.height, kWorkgroup.height), 1);

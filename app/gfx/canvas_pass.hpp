@@ -4,14 +4,20 @@
 #include <map>
 #include <span>
 
+#include "constants.h"
 #include "gfx/pictures.hpp"
 #include "gfx/pipeline.hpp"
 
 namespace lumascope::gfx {
 
-enum class Content { input, output, error };
-enum class Tone { plain, srgb, false_colour };
-enum class Channel { all, red, green, blue };
+enum class Content { input = kContentInput, output = kContentOutput, error = kContentError };
+enum class Tone { plain = kTonePlain, srgb = kToneSrgb, false_colour = kToneFalseColour };
+enum class Channel {
+  all = kChannelAll,
+  red = kChannelRed,
+  green = kChannelGreen,
+  blue = kChannelBlue
+};
 
 /// One rectangle of the frame and what it shows: the push constants of shaders/canvas.comp.
 struct Pane {
@@ -26,6 +32,7 @@ struct Pane {
   Channel channel = Channel::all;
 };
 
+/// Draws panes of the pictures into the frame.
 class CanvasPass {
  public:
   CanvasPass(const Gpu& gpu, std::uint32_t slots);

@@ -1,6 +1,7 @@
 #include "gfx/gpu.hpp"
 
 #include "core/text.hpp"
+#include "core/watchdog.hpp"
 
 namespace lumascope::gfx {
 
@@ -117,8 +118,8 @@ void Gpu::run_now(const std::function<void(Submission&)>& record) const {
 
 void Gpu::drain() const noexcept {
   try {
-    // The fence has a timeout; the idle wait, which has none, then covers presentation.
-    run_now([](Submission& /*nothing*/) {});
+    // Only this wait covers presentation too, and it takes no timeout.
+    const Watchdog limit("Vulkan");
     check(vkQueueWaitIdle(queue_), "vkQueueWaitIdle");
   } catch (const std::exception& error) {
     if (std::uncaught_exceptions() == 0) warn(error.what());

@@ -96,14 +96,15 @@ void Overlay::upload_triangles(std::uint32_t slot, const Image& frame) {
   }
 }
 
-void Overlay::record(VkCommandBuffer commands, std::uint32_t slot, const Image& frame) {
+void Overlay::end(std::uint32_t slot, const Image& frame) {
   ImGui::Render();
   const ImDrawData& data = *ImGui::GetDrawData();
   for (ImTextureData* texture : *data.Textures) update_texture(*texture);
   bins_.fill(data, frame.size());
-  if (bins_.layers().empty()) return;
+  if (!bins_.layers().empty()) upload_triangles(slot, frame);
+}
 
-  upload_triangles(slot, frame);
+void Overlay::record(VkCommandBuffer commands, std::uint32_t slot, const Image& frame) {
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
   for (const TriangleBins::Layer& layer : bins_.layers()) {
     barrier(commands, {frame.handle()});

@@ -20,7 +20,9 @@ class Overlay {
 
   /// Starts a Dear ImGui frame whose units are the frame's pixels.
   static void begin(Size frame);
-  /// Ends it, and draws it over what `frame` holds.
+  /// Ends it, and gets its triangles ready. This is most of the host's work.
+  void end(std::uint32_t slot, const Image& frame);
+  /// Draws them over what `frame` holds.
   void record(VkCommandBuffer commands, std::uint32_t slot, const Image& frame);
 
  private:

@@ -12,6 +12,11 @@ class Pictures {
   Pictures& operator=(const Pictures&) = delete;
   virtual ~Pictures() = default;
 
+  Size size() const { return marks_.size(); }
+  /// The source and result images have this many rows more above the picture, and as many below.
+  /// They are the guard bands of a kernel that works in the images themselves.
+  int guard_rows() const { return (result_.size().height - size().height) / 2; }
+
   /// Either RGB texels, or three layers of floats that hold a third of each row.
   const Image& source() const { return source_; }
   const Image& result() const { return result_; }

@@ -1,6 +1,6 @@
 #include "gfx/renderer.hpp"
 
-#include "palette.h"
+#include "constants.h"
 
 namespace lumascope::gfx {
 namespace {
@@ -55,15 +55,15 @@ std::optional<Size> Renderer::begin() {
   return size;
 }
 
-void Renderer::record(Pictures* pictures, std::span<const Pane> panes) {
-  submission_ = Gpu::begin(slots_[slot_].commands);
-  VkCommandBuffer commands = submission_.commands;
+Submission Renderer::record(Pictures* pictures, std::span<const Pane> panes) {
+  Submission submission = Gpu::begin(slots_[slot_].commands);
+  VkCommandBuffer commands = submission.commands;
   const auto timestamp = [&](std::uint32_t which) {
     vkCmdWriteTimestamp2(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, timestamps_.get(),
                          2 * slot_ + which);
   };
   vkCmdResetQueryPool(commands, timestamps_.get(), 2 * slot_, 2);
-  if (pictures != nullptr) pictures->acquire(submission_);
+  if (pictures != nullptr) pictures->acquire(submission);
 
   timestamp(0);
   barrier(commands, {frame_->handle()}, kDiscard);
@@ -72,14 +72,15 @@ void Renderer::record(Pictures* pictures, std::span<const Pane> panes) {
   barrier(commands, {frame_->handle()});
   if (pictures != nullptr) canvas_.record(commands, slot_, *pictures, panes, *frame_);
   overlay_.record(commands, slot_, *frame_);
-  target_.record(submission_, *frame_);
+  target_.record(submission, *frame_);
   timestamp(1);
 
-  if (pictures != nullptr) pictures->release(submission_);
+  if (pictures != nullptr) pictures->release(submission);
+  return submission;
 }
 
-void Renderer::submit() {
-  gpu_.submit(submission_, slots_[slot_].done.get());
+void Renderer::submit(Pictures* pictures, std::span<const Pane> panes) {
+  gpu_.submit(record(pictures, panes), slots_[slot_].done.get());
   slots_[slot_].submitted = true;
   target_.present();
   slot_ = (slot_ + 1) % kFramesInFlight;

@@ -7,6 +7,7 @@
 
 namespace lumascope::gfx {
 
+/// A frame in host memory.
 struct Screenshot {
   Size size;
   std::vector<std::uint8_t> rgba;
@@ -17,7 +18,7 @@ struct Screenshot {
 };
 
 /// Draws the canvas and then Dear ImGui into a frame image, and passes that to a target.
-/// Each frame is begin(), record(), submit().
+/// Each frame is begin(), end_ui(), submit().
 class Renderer {
  public:
   Renderer(const Gpu& gpu, Target& target);
@@ -27,9 +28,10 @@ class Renderer {
 
   /// Starts a frame, also for Dear ImGui. With no size there is no frame, and nothing half done.
   std::optional<Size> begin();
-  /// `pictures` may be null.
-  void record(Pictures* pictures, std::span<const Pane> panes);
-  void submit();
+  /// Ends the frame for Dear ImGui. It touches no picture, so the device may still be at those.
+  void end_ui() { overlay_.end(slot_, *frame_); }
+  /// Draws and presents. `pictures` may be null.
+  void submit(Pictures* pictures, std::span<const Pane> panes);
 
   /// The last frame submitted.
   Screenshot read_frame() const;
@@ -37,12 +39,14 @@ class Renderer {
   double draw_microseconds() const { return draw_microseconds_; }
 
  private:
+  /// What one frame in flight uses.
   struct Slot {
     VkCommandBuffer commands = nullptr;
     Fence done;
     bool submitted = false;
   };
   void retire(Slot& slot);
+  Submission record(Pictures* pictures, std::span<const Pane> panes);
 
   const Gpu& gpu_;
   Target& target_;
@@ -52,7 +56,6 @@ class Renderer {
   std::unique_ptr<Image> frame_;
   std::array<Slot, kFramesInFlight> slots_;
   std::uint32_t slot_ = 0;
-  Submission submission_;
   double draw_microseconds_ = 0;
 };
 

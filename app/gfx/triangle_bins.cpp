@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "constants.h"
+
 namespace lumascope::gfx {
 namespace {
 
-constexpr Size kTile{16, 8};
+constexpr Size kTile{kOverlayTileWidth, kOverlayTileHeight};
 
 std::uint32_t pack_point(int x, int y) {
   return static_cast<std::uint32_t>(y) << 16 | x;

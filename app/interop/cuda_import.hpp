@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/cuda_check.hpp"
-#include "core/view.hpp"
+#include "core/pixels.hpp"
 #include "gfx/image.hpp"
 
 namespace lumascope {
@@ -11,9 +11,8 @@ class ImportedImage {
  public:
   ImportedImage(const gfx::Gpu& gpu, const gfx::Image& image);
 
-  template <class T, int Channels>
-  View<T, Channels> view() const {
-    return {reinterpret_cast<T*>(mapping_.get() + layout_.offset), layout_.rowPitch, size_};
+  PixelSpan pixels(PixelFormat format) const {
+    return {mapping_.get() + layout_.offset, layout_.rowPitch, size_, format};
   }
 
  private:

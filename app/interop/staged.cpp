@@ -1,4 +1,3 @@
-#include "core/bandwidth.hpp"
 #include "interop/transport.hpp"
 
 namespace lumascope {
@@ -9,19 +8,16 @@ gfx::Image staged_image(const gfx::Gpu& gpu, Size size, VkFormat format, std::ui
 }
 
 /// One plane on its way from the back end's memory, through the host's, to an image.
-template <class T, int Channels>
 class StagedPlane {
  public:
-  StagedPlane(Backend& backend, const gfx::Gpu& gpu, const gfx::Image& image)
-      : image_(image),
-        device_(backend.allocate(image.size().pixels() * Channels * sizeof(T), Placement::device)),
-        host_(gpu, device_.bytes),
-        pinned_(backend.pin(host_.bytes())) {}
+  StagedPlane(Backend& backend, const gfx::Gpu& gpu, PixelView plane, const gfx::Image& image)
+      : plane_(plane),
+        image_(image),
+        host_(gpu, plane.bytes()),
+        pinned_(backend.allocator->pin(host_.bytes())) {}
 
-  View<T, Channels> view() const { return dense(device_.data()); }
-
-  void download(Backend& backend) {
-    backend.copy(view(), dense(host_.bytes().data()));
+  void download(Queue& queue) {
+    queue.copy(plane_, PixelSpan::dense(host_.bytes().data(), plane_.size, plane_.format));
     pending_ = true;
   }
 
@@ -29,22 +25,19 @@ class StagedPlane {
     if (!std::exchange(pending_, false)) return;
     const VkExtent3D extent = gfx::extent_of(image_.size());
     for (std::uint32_t layer = 0; layer < image_.layers(); ++layer) {
-      const VkBufferImageCopy part{.bufferOffset = sizeof(T) * layer * extent.width,
-                                   .bufferRowLength = Channels * extent.width,
-                                   .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, layer, 1},
-                                   .imageExtent = extent};
+      const VkBufferImageCopy part{
+          .bufferOffset = VkDeviceSize{layer} * extent.width * plane_.format.sample_bytes(),
+          .bufferRowLength = plane_.format.channels() * extent.width,
+          .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, layer, 1},
+          .imageExtent = extent};
       vkCmdCopyBufferToImage(commands, host_.handle(), image_.handle(), VK_IMAGE_LAYOUT_GENERAL, 1,
                              &part);
     }
   }
 
  private:
-  View<T, Channels> dense(std::byte* data) const {
-    return View<T, Channels>::dense(reinterpret_cast<T*>(data), image_.size());
-  }
-
+  PixelView plane_;
   const gfx::Image& image_;
-  Buffer device_;
   gfx::HostBuffer host_;
   std::shared_ptr<void> pinned_;
   bool pending_ = false;
@@ -60,14 +53,18 @@ class StagedTransport final : public Transport {
         backend_(backend),
         gpu_(gpu),
         uploaded_(gpu.make_semaphore(VK_SEMAPHORE_TYPE_TIMELINE)),
-        source_(backend, gpu, source()),
-        result_(backend, gpu, result()),
-        marks_(backend, gpu, marks()) {
+        workspace_(*backend.allocator, {size}),
+        marks_memory_(backend.allocator->allocate(size.pixels(), Placement::device)),
+        planes_{workspace_.guarded_input(), workspace_.guarded_output(),
+                MarkSpan::dense(marks_memory_.data<std::uint8_t>(), size)},
+        source_(backend, gpu, planes_.source.pixels, source()),
+        result_(backend, gpu, planes_.result.pixels, result()),
+        marks_(backend, gpu, pixels_of(planes_.marks), marks()) {
     gpu.run_now([this](gfx::Submission& submission) { barrier_all(submission, gfx::kDiscard); });
   }
   ~StagedTransport() override { drain(backend_, gpu_); }
 
-  Planes begin_compute() override { return {source_.view(), result_.view(), marks_.view()}; }
+  Planes begin_compute() override { return planes_; }
 
   void end_compute(ChangedPlanes changed) override {
     // Vulkan may still be reading the host buffers for the last frame.
@@ -76,9 +73,9 @@ class StagedTransport final : public Transport {
         VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, nullptr, 0, 1, &uploaded, &turns_};
     gfx::check(vkWaitSemaphores(gpu_.device(), &last, gfx::kTimeoutNanoseconds),
                "vkWaitSemaphores");
-    if (changed.source) source_.download(backend_);
-    if (changed.result) result_.download(backend_);
-    if (changed.marks) marks_.download(backend_);
+    if (changed.source) source_.download(*backend_.queue);
+    if (changed.result) result_.download(*backend_.queue);
+    if (changed.marks) marks_.download(*backend_.queue);
   }
 
   void acquire(gfx::Submission& submission) override {
@@ -98,9 +95,12 @@ class StagedTransport final : public Transport {
   const gfx::Gpu& gpu_;
   gfx::Semaphore uploaded_;
   std::uint64_t turns_ = 0;
-  StagedPlane<float, 3> source_;
-  StagedPlane<float, 1> result_;
-  StagedPlane<std::uint8_t, 1> marks_;
+  Workspace workspace_;
+  Buffer marks_memory_;
+  Planes planes_;
+  StagedPlane source_;
+  StagedPlane result_;
+  StagedPlane marks_;
 };
 
 }  // namespace
@@ -108,8 +108,8 @@ class StagedTransport final : public Transport {
 std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gpu& gpu, Size size) {
   // Linux would grant each part alone, and kill the process when all are used. The parts are the
   // back end's planes, the host buffers and, without a GPU, the images.
-  const std::size_t bytes = 3 * (kBytesPerPixel + 1) * size.pixels();
-  if (backend.device().backend == BackendKind::cpu && bytes > backend.free_bytes()) {
+  const std::size_t bytes = 3 * (Formats{}.bytes_per_pixel() + 1) * size.pixels();
+  if (backend.device.backend == BackendKind::cpu && bytes > backend.allocator->free_bytes()) {
     throw CapacityError("{} needs {} of memory to show: use a smaller image", to_string(size),
                         bytes_text(bytes));
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/backend.hpp"
+#include "backend/workspace.hpp"
 #include "gfx/pictures.hpp"
 
 namespace lumascope {
@@ -12,11 +13,12 @@ inline constexpr Named<TransportKind> kTransportKinds[] = {{"auto", TransportKin
 
 /// The pictures as the back end sees them.
 struct Planes {
-  RgbSpan source;
-  GraySpan result;
+  GuardedImage source;  ///< In kRgbFloat.
+  GuardedImage result;  ///< In kGrayFloat.
   MarkSpan marks;
 };
 
+/// Which of them the back end wrote in its turn.
 struct ChangedPlanes {
   bool source = false;
   bool result = false;
@@ -49,7 +51,7 @@ std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gp
 /// Lets both sides finish, for a destructor.
 inline void drain(Backend& backend, const gfx::Gpu& gpu) noexcept {
   try {
-    backend.wait();
+    backend.queue->wait();
   } catch (const std::exception& error) {
     if (std::uncaught_exceptions() == 0) warn(error.what());
   }

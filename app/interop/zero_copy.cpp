@@ -1,4 +1,4 @@
-#include "backend/cuda_backend.hpp"
+#include "backend/cuda_queue.hpp"
 #include "interop/cuda_import.hpp"
 #include "interop/transport.hpp"
 
@@ -9,14 +9,25 @@ gfx::Image exported_image(const gfx::Gpu& gpu, Size size, VkFormat format) {
   return {gpu, {.size = size, .format = format, .usage = gfx::kExportedUsage, .exported = true}};
 }
 
+/// Taller by the rows that make a guard band above and below, as far as the device's limit allows.
+Size with_guard_rows(const gfx::Gpu& gpu, Size size) {
+  // Drivers pad rows to this much at least, so a narrow image needs fewer than it would seem.
+  constexpr std::size_t kLeastPitch = 128;
+  const std::size_t pitch = std::max(kLeastPitch, PixelView::dense({}, size, kGrayFloat).pitch);
+  const auto wanted = static_cast<int>(ceil_div(GuardedImage::kUsualGuardBytes, pitch));
+  const int room = std::max(0, gpu.adapter().max_side - size.height) / 2;
+  return {size.width, size.height + 2 * std::min(wanted, room)};
+}
+
 /// Between turns the images belong to the external queue family, whoever comes next.
 class ZeroCopyTransport final : public Transport {
  public:
-  ZeroCopyTransport(CudaBackend& backend, const gfx::Gpu& gpu, Size size)
-      : Transport(exported_image(gpu, size, gfx::kSourceFormat),
-                  exported_image(gpu, size, gfx::kResultFormat),
+  ZeroCopyTransport(Backend& backend, const gfx::Gpu& gpu, Size size)
+      : Transport(exported_image(gpu, with_guard_rows(gpu, size), gfx::kSourceFormat),
+                  exported_image(gpu, with_guard_rows(gpu, size), gfx::kResultFormat),
                   exported_image(gpu, size, gfx::kMarksFormat)),
         backend_(backend),
+        stream_(dynamic_cast<CudaQueue&>(*backend.queue).stream()),
         gpu_(gpu),
         timeline_(gpu),
         source_(gpu, source()),
@@ -31,11 +42,12 @@ class ZeroCopyTransport final : public Transport {
   ~ZeroCopyTransport() override { drain(backend_, gpu_); }
 
   Planes begin_compute() override {
-    timeline_.wait(backend_.stream());
-    return {source_.view<float, 3>(), result_.view<float, 1>(), marks_.view<std::uint8_t, 1>()};
+    timeline_.wait(stream_);
+    return {between_guards(source_.pixels(kRgbFloat)), between_guards(result_.pixels(kGrayFloat)),
+            marks_.pixels({ChannelOrder::gray, SampleType::u8}).as<std::uint8_t, 1>()};
   }
 
-  void end_compute(ChangedPlanes /*changed*/) override { timeline_.signal(backend_.stream()); }
+  void end_compute(ChangedPlanes /*changed*/) override { timeline_.signal(stream_); }
 
   void acquire(gfx::Submission& submission) override {
     timeline_.wait(submission);
@@ -50,7 +62,13 @@ class ZeroCopyTransport final : public Transport {
   }
 
  private:
-  CudaBackend& backend_;
+  GuardedImage between_guards(PixelSpan whole) const {
+    return {{whole.at({0, guard_rows()}), whole.pitch, size(), whole.format},
+            std::min(guard_rows() * whole.pitch, GuardedImage::kUsualGuardBytes)};
+  }
+
+  Backend& backend_;
+  cudaStream_t stream_;
   const gfx::Gpu& gpu_;
   // Members go before the base class, so CUDA lets go before Vulkan frees the images.
   SharedTimeline timeline_;
@@ -63,7 +81,7 @@ class ZeroCopyTransport final : public Transport {
 
 std::unique_ptr<Transport> make_zero_copy_transport(Backend& backend, const gfx::Gpu& gpu,
                                                     Size size) {
-  return std::make_unique<ZeroCopyTransport>(dynamic_cast<CudaBackend&>(backend), gpu, size);
+  return std::make_unique<ZeroCopyTransport>(backend, gpu, size);
 }
 
 }  // namespace lumascope

@@ -5,7 +5,8 @@ find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
 lumascope_layer(io
   SOURCES
-    batch.cpp canvas.cpp input_file.cpp message.cpp output_file.cpp plan.cpp read.cpp write.cpp
+    batch.cpp canvas.cpp input_file.cpp message.cpp output_file.cpp plan.cpp read.cpp
+    replace.cpp write.cpp
     decode/bmp.cpp decode/exif.cpp decode/exr.cpp decode/exr_channels.cpp decode/gif.cpp
     decode/hdr.cpp decode/jpeg.cpp decode/netpbm.cpp decode/npy.cpp decode/png.cpp
     decode/raster.cpp decode/stb.cpp decode/stb_image.cpp decode/tga.cpp decode/tiff.cpp

@@ -16,7 +16,7 @@ namespace {
 struct Job {
   ConversionResult result;
   RgbImage rgb;
-  GrayImage gray;
+  PackedImage gray;
 };
 
 Job read_stage(const Conversion& conversion, const ReadOptions& options) {
@@ -33,7 +33,7 @@ Job read_stage(const Conversion& conversion, const ReadOptions& options) {
   return job;
 }
 
-void gray_stage(Job& job, const std::function<GrayImage(const RgbImage&)>& to_gray) {
+void gray_stage(Job& job, const std::function<PackedImage(const RgbImage&)>& to_gray) {
   if (job.result.error) return;
   const RgbImage rgb = std::move(job.rgb);  // Freed here, before the encoder needs room.
   try {
@@ -63,7 +63,7 @@ ConversionResult write_stage(Job job) {
 }  // namespace
 
 void convert_files(const std::vector<Conversion>& plan, ArrayLayout layout,
-                   const std::function<GrayImage(const RgbImage&)>& to_gray,
+                   const std::function<PackedImage(const RgbImage&)>& to_gray,
                    const std::function<void(const ConversionResult&)>& done) {
   if (plan.empty()) return;
   for (const Conversion& conversion : plan) {

@@ -6,11 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/packed_image.hpp"
 #include "io/read.hpp"
 
 namespace lumascope {
 
+/// One file to convert, and where its result goes.
 struct Conversion {
   std::filesystem::path input;
   std::filesystem::path output;
@@ -18,11 +19,13 @@ struct Conversion {
 
 /// Decides where each input goes, before any work. `output` is a file for one input and a folder
 /// for several; `format` is the extension of files made in a folder, "png" if not given.
-/// Throws InputError if two inputs would share an output or an output is one of the inputs.
+/// Throws InputError if two inputs would share an output or an output is one of the inputs or a
+/// file of another kind.
 std::vector<Conversion> plan_conversions(const std::vector<std::filesystem::path>& inputs,
                                          const std::filesystem::path& output,
                                          const std::optional<std::string>& format);
 
+/// What came of one.
 struct ConversionResult {
   Conversion conversion;
   std::vector<std::string> notes;    ///< Whole lines, each naming its file.
@@ -34,7 +37,7 @@ struct ConversionResult {
 /// cannot be read or written, or for which `to_gray` throws CapacityError, is reported to `done`
 /// and the rest go on; any other exception ends the batch.
 void convert_files(const std::vector<Conversion>& plan, ArrayLayout layout,
-                   const std::function<GrayImage(const RgbImage&)>& to_gray,
+                   const std::function<PackedImage(const RgbImage&)>& to_gray,
                    const std::function<void(const ConversionResult&)>& done);
 
 }  // namespace lumascope

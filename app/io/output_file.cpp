@@ -9,24 +9,19 @@
 #include "io/message.hpp"
 
 namespace lumascope {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// /dev/stdout leads to /proc/PID/fd/1, which stands for an open stream even if that is a file.
 bool is_open_stream(const fs::path& path) {
   return fs::weakly_canonical(fs::absolute(path).parent_path()).string().starts_with("/proc/");
 }
 
-/// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
 fs::path follow_links(fs::path path) {
   while (fs::is_symlink(path) && !is_open_stream(path)) {
     path = path.parent_path() / fs::read_symlink(path);
   }
   return path;
 }
-
-}  // namespace
 
 OutputFile::OutputFile(const fs::path& path) {
   const fs::file_status status = fs::status(path);  // Throws for a loop of links.

@@ -7,6 +7,12 @@
 
 namespace lumascope {
 
+/// Where a chain of symbolic links ends. Unlike fs::canonical, it need not exist yet.
+std::filesystem::path follow_links(std::filesystem::path path);
+
+/// /dev/stdout leads to /proc/PID/fd/1, which stands for an open stream even if that is a file.
+bool is_open_stream(const std::filesystem::path& path);
+
 /// A file that appears whole, on commit(), or not at all. Symbolic links are followed, and a
 /// device or pipe is written directly. Throws InputError with the cause alone.
 class OutputFile {

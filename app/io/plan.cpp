@@ -6,6 +6,7 @@
 #include "io/batch.hpp"
 #include "io/extension.hpp"
 #include "io/message.hpp"
+#include "io/replace.hpp"
 #include "io/write.hpp"
 
 namespace lumascope {
@@ -84,6 +85,8 @@ std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
   }
   require_gray_format(plan[0].output);
   require_separate_files(plan);
+  for (const Conversion& conversion : plan)
+    require_same_kind(conversion.output, extension_of(conversion.output));
   return plan;
 }
 

@@ -13,36 +13,40 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-using Decoder = LoadedImage (*)(InputFile&, const ReadOptions&);
+/// A format that can be read: its usual extension, and its decoder.
+struct Reader {
+  std::string_view kind;
+  LoadedImage (*decode)(InputFile&, const ReadOptions&) = nullptr;
+};
 
-Decoder decoder_for(InputFile& file) {
+Reader reader_for(InputFile& file) {
   const std::string start = file.peek(18);
   const auto has = [&](std::size_t offset, auto... options) {
     return offset < start.size() && (start.substr(offset).starts_with(options) || ...);
   };
   const auto word_ends_at = [&](std::size_t end) { return has(end, ' ', '\t', '\r', '\n', '#'); };
-  if (has(0, "\x89PNG\r\n\x1a\n")) return decode_png;
-  if (has(0, "\xff\xd8\xff")) return decode_jpeg;
-  if (has(0, "v/1\x01")) return decode_exr;
-  if (has(0, "II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return decode_tiff;
-  if (has(0, "RIFF") && has(8, "WEBP")) return decode_webp;
-  if (has(0, "\x93NUMPY")) return decode_npy;
-  if (has(0, "GIF87a", "GIF89a")) return decode_gif;
-  if (has(0, "#?RADIANCE", "#?RGBE")) return decode_hdr;
-  if (has(0, "BM") && has(15, "\0\0\0"sv)) return decode_bmp;
+  if (has(0, "\x89PNG\r\n\x1a\n")) return {"png", decode_png};
+  if (has(0, "\xff\xd8\xff")) return {"jpg", decode_jpeg};
+  if (has(0, "v/1\x01")) return {"exr", decode_exr};
+  if (has(0, "II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return {"tif", decode_tiff};
+  if (has(0, "RIFF") && has(8, "WEBP")) return {"webp", decode_webp};
+  if (has(0, "\x93NUMPY")) return {"npy", decode_npy};
+  if (has(0, "GIF87a", "GIF89a")) return {"gif", decode_gif};
+  if (has(0, "#?RADIANCE", "#?RGBE")) return {"hdr", decode_hdr};
+  if (has(0, "BM") && has(15, "\0\0\0"sv)) return {"bmp", decode_bmp};
   if (word_ends_at(2)) {
-    if (has(0, "P1", "P2", "P3", "P4", "P5", "P6")) return decode_pnm;
-    if (has(0, "PF", "Pf")) return decode_pfm;
+    if (has(0, "P1", "P2", "P3", "P4", "P5", "P6")) return {"pnm", decode_pnm};
+    if (has(0, "PF", "Pf")) return {"pfm", decode_pfm};
   }
   if (has(0, "\xef\xbb\xbf")) {
-    if (has(3, "P1", "P2", "P3") && word_ends_at(5)) return decode_pnm;
+    if (has(3, "P1", "P2", "P3") && word_ends_at(5)) return {"pnm", decode_pnm};
     if (has(3, "P4", "P5", "P6", "PF", "Pf", "#?"))
       throw InputError("the file was saved as UTF-8 text, which alters binary pixels");
   }
   if (has(0, "\xff\xfe", "\xfe\xff")) {
     throw InputError("the file is UTF-16 text, as PowerShell's > makes: save it as plain bytes");
   }
-  return looks_like_tga(start) ? decode_tga : nullptr;
+  return looks_like_tga(start) ? Reader{"tga", decode_tga} : Reader{};
 }
 
 /// The name counts as well as the content, so that a damaged image is reported and not passed over.
@@ -57,7 +61,7 @@ bool belongs_in_batch(const fs::directory_entry& entry) {
   if (std::ranges::count(kExtensions, extension_of(entry.path())) > 0) return true;
   try {
     InputFile file(entry.path());
-    return decoder_for(file) != nullptr;
+    return !image_kind(file).empty();
   } catch (const InputError&) {
     return false;
   }
@@ -78,12 +82,16 @@ std::vector<fs::path> images_in(const fs::path& folder) {
 
 }  // namespace
 
+std::string_view image_kind(InputFile& file) {
+  return reader_for(file).kind;
+}
+
 LoadedImage read_image(const fs::path& file, const ReadOptions& options) {
   LoadedImage image;
   naming_file(file, [&] {
     InputFile input(file);
     if (input.size() == 0) throw InputError("the file is empty");
-    const Decoder decode = decoder_for(input);
+    const auto decode = reader_for(input).decode;
     if (!decode) {
       throw InputError(
           "not an image in a known format (PNG, JPEG, OpenEXR, TIFF, WebP, BMP, TGA, GIF, HDR, "

@@ -6,23 +6,29 @@
 #include <vector>
 
 #include "core/image.hpp"
+#include "io/input_file.hpp"
 
 namespace lumascope {
 
 /// Where the channel axis of a NumPy array is.
 enum class ArrayLayout { automatic, hwc, chw };
 
+/// How to read an image.
 struct ReadOptions {
   ArrayLayout layout = ArrayLayout::automatic;
   /// Told the share done, from 0 to 1, on the reading thread. It may throw to abandon the read.
   std::function<void(float)> progress;
 };
 
+/// What a file held.
 struct LoadedImage {
   RgbImage pixels;
   bool scene_linear = false;       ///< EXR, HDR and PFM: wants sRGB encoding for display.
   std::vector<std::string> notes;  ///< Choices made on the user's behalf, as sentences.
 };
+
+/// The usual extension of the format that a file starts like, such as "jpg"; empty if none.
+std::string_view image_kind(InputFile& file);
 
 /// Decodes a file by its content. Throws InputError, with one line that names the file and cause.
 LoadedImage read_image(const std::filesystem::path& file, const ReadOptions& options = {});

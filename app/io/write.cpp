@@ -4,10 +4,12 @@
 #include <atomic>
 
 #include "core/error.hpp"
+#include "core/packed_image.hpp"
 #include "core/parallel.hpp"
 #include "io/encode/encoders.hpp"
 #include "io/extension.hpp"
 #include "io/message.hpp"
+#include "io/replace.hpp"
 
 namespace lumascope {
 namespace {
@@ -52,7 +54,9 @@ std::int64_t quantise(GrayView gray, View<std::uint8_t, 1> bytes) {
   return clipped;
 }
 
-void write_file(const fs::path& path, const std::function<void(OutputFile&)>& fill) {
+void write_file(const fs::path& path, std::string_view kind,
+                const std::function<void(OutputFile&)>& fill) {
+  require_same_kind(path, kind);
   naming_file(path, [&] {
     OutputFile file(path);
     fill(file);
@@ -84,10 +88,11 @@ void require_not_an_input(const fs::path& output, const std::vector<fs::path>& i
   }
 }
 
-std::int64_t write_gray(const fs::path& file, GrayView gray) {
+std::int64_t write_gray(const fs::path& file, PixelView result) {
+  const GrayView gray = result.as<float, 1>();
   const GrayFormat format = gray_format(file);
   std::int64_t clipped = 0;
-  write_file(file, [&](OutputFile& output) {
+  write_file(file, format.extension, [&](OutputFile& output) {
     if (format.encode_floats) return format.encode_floats(output, gray);
     const auto levels = std::make_unique_for_overwrite<std::uint8_t[]>(gray.size.pixels());
     const auto bytes = View<std::uint8_t, 1>::dense(levels.get(), gray.size);
@@ -98,7 +103,7 @@ std::int64_t write_gray(const fs::path& file, GrayView gray) {
 }
 
 void write_screenshot(const fs::path& file, View<const std::uint8_t, 4> rgba) {
-  write_file(file, [&](OutputFile& output) {
+  write_file(file, "png", [&](OutputFile& output) {
     std::vector<std::uint8_t> samples(rgba.size.pixels() * 3);
     const auto rgb = View<std::uint8_t, 3>::dense(samples.data(), rgba.size);
     for (int y = 0; y < rgba.size.height; ++y) {
@@ -108,8 +113,8 @@ void write_screenshot(const fs::path& file, View<const std::uint8_t, 4> rgba) {
   });
 }
 
-void write_text(const fs::path& file, std::string_view text) {
-  write_file(file, [&](OutputFile& output) { output.write(text); });
+void write_json(const fs::path& file, std::string_view text) {
+  write_file(file, "json", [&](OutputFile& output) { output.write(text); });
 }
 
 }  // namespace lumascope

@@ -5,12 +5,13 @@
 #include <string_view>
 #include <vector>
 
-#include "core/view.hpp"
+#include "core/pixels.hpp"
 
 namespace lumascope {
 
 // Every writer here fills a temporary file and renames it, so a failure or an interrupt leaves
-// what was there before. They throw InputError, with one line that names the file and cause.
+// what was there before. None replaces a file of another kind than it writes. They throw
+// InputError, with one line that names the file and cause.
 
 /// Whether the extension of `file` is one that write_gray() knows.
 bool has_gray_format(const std::filesystem::path& file);
@@ -23,11 +24,11 @@ void require_not_an_input(const std::filesystem::path& output,
                           const std::vector<std::filesystem::path>& inputs);
 
 /// Writes in the format of the extension. Returns how many pixels an 8-bit format had to clip.
-std::int64_t write_gray(const std::filesystem::path& file, GrayView gray);
+std::int64_t write_gray(const std::filesystem::path& file, PixelView gray);
 
 /// Writes RGBA bytes as an RGB PNG.
 void write_screenshot(const std::filesystem::path& file, View<const std::uint8_t, 4> rgba);
 
-void write_text(const std::filesystem::path& file, std::string_view text);
+void write_json(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace lumascope

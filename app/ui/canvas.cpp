@@ -17,9 +17,9 @@ std::vector<Showing> arrange(Session& session, Rect area, int gap) {
   const int half = (width - gap) / 2;
   const Rect left = columns(area, 0, half);
   const Rect right = columns(area, width - half, width);
-  const auto wipe = static_cast<int>(std::lround(session.settings.wipe * width));
+  const auto wipe = static_cast<int>(std::lround(session.view.settings.wipe * width));
   std::vector<Showing> showings;
-  switch (session.settings.view) {
+  switch (session.view.settings.view) {
     case ViewMode::split:
       showings = {{Content::input, left, left}, {Content::output, right, right}};
       break;
@@ -31,16 +31,16 @@ std::vector<Showing> arrange(Session& session, Rect area, int gap) {
     case ViewMode::output: showings = {{Content::output, area, area}}; break;
     case ViewMode::error: showings = {{Content::error, area, area}}; break;
   }
-  session.camera.update(showings.front().viewport.size, session.runner.source().size);
+  session.view.camera.update(showings.front().viewport.size, session.workbench.source().size);
   return showings;
 }
 
 /// The pixels that hold any part of the image, so that not even its edge can hide a fault.
 Rect covered(const Session& session, const Showing& showing) {
-  const Size image = session.runner.source().size;
-  const Position low = session.camera.to_screen(showing.viewport, {});
+  const Size image = session.workbench.source().size;
+  const Position low = session.view.camera.to_screen(showing.viewport, {});
   const Position high =
-      session.camera.to_screen(showing.viewport, {1.0 * image.width, 1.0 * image.height});
+      session.view.camera.to_screen(showing.viewport, {1.0 * image.width, 1.0 * image.height});
   const auto [origin, size] = showing.part;
   const auto edge = [](double place, int first, int length) {
     return static_cast<int>(std::clamp<double>(std::ceil(place - 1e-6), first, first + length));
@@ -56,22 +56,19 @@ std::vector<gfx::Pane> panes_of(const Session& session, const std::vector<Showin
   for (const Showing& showing : showings) {
     const Content content = showing.content;
     const Rect part = covered(session, showing);
-    if (content != Content::input && !session.runner.has_result()) continue;
-    // Marks are made only on request, so they come a frame after the switch to their view.
-    const bool lacks_marks = content == Content::error && !session.runner.has_marks();
     const Position first =
-        session.camera.to_image(showing.viewport, {1.0 * part.origin.x, 1.0 * part.origin.y});
+        session.view.camera.to_image(showing.viewport, {1.0 * part.origin.x, 1.0 * part.origin.y});
     const Position whole{std::floor(first.x), std::floor(first.y)};
     panes.push_back({.area = part,
                      .first_texel = {static_cast<int>(whole.x), static_cast<int>(whole.y)},
                      .first_fraction = {static_cast<float>(first.x - whole.x),
                                         static_cast<float>(first.y - whole.y)},
-                     .texels_per_pixel = static_cast<float>(1 / session.camera.zoom()),
-                     .content = lacks_marks ? Content::output : content,
-                     .gain = std::exp2(session.settings.exposure),
-                     .offset = session.settings.offset,
-                     .tone = session.tone,
-                     .channel = session.settings.channel});
+                     .texels_per_pixel = static_cast<float>(1 / session.view.camera.zoom()),
+                     .content = content,
+                     .gain = std::exp2(session.view.settings.exposure),
+                     .offset = session.view.settings.offset,
+                     .tone = session.view.tone,
+                     .channel = session.view.settings.channel});
   }
   return panes;
 }
@@ -122,40 +119,50 @@ std::optional<Rect> pan_and_zoom(Camera& camera, Rect area, const std::vector<Sh
 }
 
 void choose_probe(Session& session, Rect viewport, std::optional<Rect> under_mouse) {
-  session.hovered.reset();
-  session.probe = {};
+  session.view.hovered.reset();
+  session.view.probe = {};
   if (under_mouse) {
     const ImVec2 mouse = ImGui::GetMousePos();
-    const Position at = session.camera.to_image(
+    const Position at = session.view.camera.to_image(
         *under_mouse, {std::floor(mouse.x) + 0.5, std::floor(mouse.y) + 0.5});
     const Point pixel{static_cast<int>(std::floor(at.x)), static_cast<int>(std::floor(at.y))};
-    if (Rect{{}, session.runner.source().size}.contains(pixel)) {
-      session.hovered = pixel;
-      session.probe = {pixel, {1, 1}};
+    if (Rect{{}, session.workbench.source().size}.contains(pixel)) {
+      session.view.hovered = pixel;
+      session.view.probe = {pixel, {1, 1}};
     }
   }
-  const Rect visible = session.camera.visible(viewport);
-  if (shows_values(session.camera) && visible.size.pixels() <= kMaxProbePixels)
-    session.probe = visible;
+  const Rect visible = session.view.camera.visible(viewport);
+  if (shows_values(session.view.camera) && visible.size.pixels() <= Probe::kMostPixels)
+    session.view.probe = visible;
 }
 
 }  // namespace
+
+void keep_to_result(std::vector<gfx::Pane>& panes, const FrameResult& frame) {
+  std::erase_if(panes, [&](const gfx::Pane& pane) {
+    return pane.content != Content::input && !frame.examination;
+  });
+  // Marks are made only on request, so with a slow kernel they come some frames after their view.
+  for (gfx::Pane& pane : panes) {
+    if (pane.content == Content::error && !frame.display.marks) pane.content = Content::output;
+  }
+}
 
 std::vector<gfx::Pane> bare_canvas(Session& session, Rect area) {
   return panes_of(session, arrange(session, area, 0));
 }
 
 std::vector<gfx::Pane> draw_canvas(Session& session, Rect area) {
-  if (area.size.pixels() == 0 || session.runner.pictures() == nullptr) return {};
+  if (area.size.pixels() == 0 || !session.workbench.has_source()) return {};
   begin_region("canvas", area,
                ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
                    ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PushClipRect(to_vec(area.origin), to_vec(area.origin) + to_vec(area.size), false);
-  const bool is_wipe = session.settings.view == ViewMode::wipe;
-  if (is_wipe) drag_wipe(session.settings, area);
+  const bool is_wipe = session.view.settings.view == ViewMode::wipe;
+  if (is_wipe) drag_wipe(session.view.settings, area);
   const std::vector<Showing> showings = arrange(session, area, static_cast<int>(scaled(4)));
-  const std::optional<Rect> under_mouse = pan_and_zoom(session.camera, area, showings);
-  session.camera.update(showings.front().viewport.size, session.runner.source().size);
+  const std::optional<Rect> under_mouse = pan_and_zoom(session.view.camera, area, showings);
+  session.view.camera.update(showings.front().viewport.size, session.workbench.source().size);
   choose_probe(session, showings.front().viewport, under_mouse);
 
   for (const Showing& showing : showings) {

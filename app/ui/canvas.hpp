@@ -17,6 +17,9 @@ std::vector<gfx::Pane> bare_canvas(Session& session, Rect area);
 /// The pictures, with the mouse handled and their labels drawn.
 std::vector<gfx::Pane> draw_canvas(Session& session, Rect area);
 
+/// Panes are laid out before the kernel runs. This takes out what its run gave nothing for.
+void keep_to_result(std::vector<gfx::Pane>& panes, const FrameResult& frame);
+
 /// Name, legend, markers and, at high zoom, the values inside the pixels.
 void draw_canvas_labels(const Session& session, const Showing& showing, bool at_right);
 

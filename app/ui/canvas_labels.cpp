@@ -1,5 +1,6 @@
-#include "palette.h"
+#include "constants.h"
 #include "ui/canvas.hpp"
+#include "ui/probed_pixel.hpp"
 #include "ui/widgets.hpp"
 
 namespace lumascope::ui {
@@ -8,32 +9,38 @@ namespace {
 using gfx::Content;
 
 ImVec2 centre_of(const Session& session, const Showing& showing, Point pixel) {
-  const Position at = session.camera.to_screen(showing.viewport, {pixel.x + 0.5, pixel.y + 0.5});
+  const Position at =
+      session.view.camera.to_screen(showing.viewport, {pixel.x + 0.5, pixel.y + 0.5});
   return {static_cast<float>(at.x), static_cast<float>(at.y)};
 }
 
-std::string value_text(const Session& session, Content content, const float* rgb, float gray) {
-  const int digits = session.camera.zoom() >= scaled(120) ? 9 : 4;
+std::string value_text(const Session& session, Content content, Point at) {
+  const auto [rgb, gray, reference, error] = ProbedPixel::of(session.frame(), at);
+  const auto [input, output] = session.frame().problem.formats;
+  // An integer is always written out in full.
+  const auto digits = [&](PixelFormat format) {
+    return is_integer(format.type) || session.view.camera.zoom() >= scaled(120) ? 9 : 4;
+  };
   if (content == Content::input)
-    return formatted("{0:.{3}g}\n{1:.{3}g}\n{2:.{3}g}", rgb[0], rgb[1], rgb[2], digits);
-  const PixelError error = judge(rgb, gray, session.runner.report().scrutiny.criteria);
+    return formatted("{0:.{3}g}\n{1:.{3}g}\n{2:.{3}g}", rgb.r, rgb.g, rgb.b, digits(input));
   if (error.outcome == Outcome::unwritten) return "unwritten";
-  if (content == Content::output || !std::isfinite(gray)) return formatted("{:.{}g}", gray, digits);
+  if (content == Content::output || !std::isfinite(gray))
+    return formatted("{:.{}g}", gray, digits(output));
+  if (is_integer(output.type)) return formatted("{:g} off", error.absolute);
   return formatted("{:.1e}\n{:.2g} ULP", error.absolute, error.ulps);
 }
 
 void draw_values(const Session& session, const Showing& showing) {
-  const Probe& probe = session.runner.report().probe;
-  const float half = static_cast<float>(session.camera.zoom()) / 2;
+  const Probe& probe = session.frame().probe;
+  const float half = static_cast<float>(session.view.camera.zoom()) / 2;
   ImGui::PushFont(nullptr, half >= scaled(44) ? 16 : 13);
   for (Point at; at.y < probe.area.size.height; ++at.y) {
     for (at.x = 0; at.x < probe.area.size.width; ++at.x) {
-      const ImVec2 centre =
-          centre_of(session, showing, {probe.area.origin.x + at.x, probe.area.origin.y + at.y});
+      const Point pixel{probe.area.origin.x + at.x, probe.area.origin.y + at.y};
+      const ImVec2 centre = centre_of(session, showing, pixel);
       ImGui::GetWindowDrawList()->AddRect(
           centre - ImVec2(half, half), centre + ImVec2(half + 1, half + 1), colour(0x000000, 40));
-      badge(centre, {0.5F, 0.5F},
-            value_text(session, showing.content, probe.rgb.at(at), *probe.gray.at(at)));
+      badge(centre, {0.5F, 0.5F}, value_text(session, showing.content, pixel));
     }
   }
   ImGui::PopFont();
@@ -43,8 +50,8 @@ void draw_values(const Session& session, const Showing& showing) {
 void draw_marker(const Session& session, const Showing& showing, std::uint32_t pixel) {
   if (pixel == Verdict::kNoPixel) return;
   const ImVec2 centre =
-      centre_of(session, showing, pixel_position(pixel, session.runner.source().size));
-  const float radius = std::max(scaled(11), 0.72F * static_cast<float>(session.camera.zoom()));
+      centre_of(session, showing, pixel_position(pixel, session.workbench.source().size));
+  const float radius = std::max(scaled(11), 0.72F * static_cast<float>(session.view.camera.zoom()));
   ImGui::GetWindowDrawList()->AddCircle(centre, radius, kWell, 0, scaled(4));
   ImGui::GetWindowDrawList()->AddCircle(centre, radius, kText, 0, scaled(2));
 }
@@ -89,10 +96,10 @@ void draw_legend(ErrorScale scale, ImVec2 corner) {
 
 std::string title_of(const Session& session, Content content) {
   if (content == Content::output) {
-    return "Output · " + std::filesystem::path(session.runner.kernel()).filename().string();
+    return "Output · " + session.workbench.kernel().name();
   }
-  const gfx::Channel channel = session.settings.channel;
-  return "Input · " + session.source_name +
+  const gfx::Channel channel = session.view.settings.channel;
+  return "Input · " + session.workbench.source_name() +
          (channel == gfx::Channel::all ? "" : formatted(" · {} only", name_of(kChannels, channel)));
 }
 
@@ -105,21 +112,21 @@ bool shows_values(const Camera& camera) {
 void draw_canvas_labels(const Session& session, const Showing& showing, bool at_right) {
   const ImVec2 corner = to_vec(showing.part.origin);
   const ImVec2 size = to_vec(showing.part.size);
-  const std::optional<Audit> audit = session.runner.audit();
+  const std::optional<Audit> audit = session.frame().audit();
   ImGui::PushClipRect(corner, corner + size, true);
-  if (shows_values(session.camera) && (audit || showing.content == Content::input))
+  if (shows_values(session.view.camera) && (audit || showing.content == Content::input))
     draw_values(session, showing);
 
   const float margin = scaled(10);
   if (showing.content == Content::error) {
     if (audit) draw_marker(session, showing, audit->verdict.first_failing);
     if (audit && audit->verdict.wrong > 0) draw_marker(session, showing, audit->verdict.worst);
-    draw_legend(session.settings.error_scale, corner + ImVec2(margin, margin));
+    draw_legend(session.view.settings.error_scale, corner + ImVec2(margin, margin));
   } else {
     badge(corner + ImVec2(at_right ? size.x - margin : margin, margin), {at_right ? 1.0F : 0.0F, 0},
           title_of(session, showing.content));
   }
-  if (showing.content != Content::input && !session.runner.has_result()) {
+  if (showing.content != Content::input && !session.frame().examination) {
     badge(corner + size / 2, {0.5F, 0.5F}, "No result", kMuted);
   }
   ImGui::PopClipRect();

@@ -18,13 +18,13 @@ T next_in(const Table& table, const T& value) {
 
 template <Dialog Which>
 void ask(Session& s) {
-  s.dialog = Which;
+  s.dialog.open = Which;
 }
 
 template <ViewMode Mode>
 constexpr Command view(const char* label, ImGuiKey key) {
-  return {"View", label, key, [](Session& s) { s.settings.view = Mode; },
-          [](const Session& s) { return s.settings.view == Mode; }};
+  return {"View", label, key, [](Session& s) { s.view.settings.view = Mode; },
+          [](const Session& s) { return s.view.settings.view == Mode; }};
 }
 
 constexpr Command repeating(std::string_view menu, const char* label, ImGuiKeyChord keys,
@@ -33,94 +33,98 @@ constexpr Command repeating(std::string_view menu, const char* label, ImGuiKeyCh
 }
 
 void expose(Session& s, float stops) {
-  s.settings.exposure = std::clamp(s.settings.exposure + stops, -kMaxExposure, kMaxExposure);
+  s.view.settings.exposure =
+      std::clamp(s.view.settings.exposure + stops, -kMaxExposure, kMaxExposure);
 }
 
 void normalise(Session& s) {
-  const std::optional<Inspection>& inspection = s.runner.report().inspection;
-  if (!inspection || inspection->values.max <= inspection->values.min) return;
-  const double low = inspection->values.min;
-  s.settings.exposure = 0;
-  expose(s, static_cast<float>(-std::log2(inspection->values.max - low)));
-  s.settings.offset = static_cast<float>(0.0 - low * std::exp2(s.settings.exposure));
+  const std::optional<Examination>& examined = s.frame().examination;
+  if (!examined) return;
+  const ValueSummary& values = examined->inspection.values;
+  if (values.max <= values.min) return;
+  const double low = values.min;
+  s.view.settings.exposure = 0;
+  expose(s, static_cast<float>(-std::log2(values.max - low)));
+  s.view.settings.offset = static_cast<float>(0.0 - low * std::exp2(s.view.settings.exposure));
 }
 
 void reset_display(Session& s) {
-  s.settings.exposure = s.settings.offset = 0;
-  s.settings.channel = gfx::Channel::all;
-  s.tone = s.natural_tone;
+  s.view.settings.exposure = s.view.settings.offset = 0;
+  s.view.settings.channel = gfx::Channel::all;
+  s.view.tone = s.view.natural_tone;
 }
 
 template <std::uint32_t Verdict::* Pixel>
 void jump_to(Session& s) {
-  const std::optional<Audit> audit = s.runner.audit();
+  const std::optional<Audit> audit = s.frame().audit();
   if (!audit || audit->verdict.*Pixel == Verdict::kNoPixel) {
     return s.notices.inform("There is no such pixel in this frame.");
   }
   // The next frame of a moving scene has other errors.
-  s.paused |= s.runner.source().is_animated();
-  look_at(s, pixel_position(audit->verdict.*Pixel, s.runner.source().size));
+  s.playback.paused |= s.workbench.source().is_animated();
+  look_at(s, pixel_position(audit->verdict.*Pixel, s.workbench.source().size));
 }
 
 void next_kernel(Session& s) {
-  const auto at = std::ranges::find(s.kernels, s.runner.kernel()) - s.kernels.begin();
-  s.choose_kernel(s.kernels[(at + 1) % s.kernels.size()]);
+  const std::vector<KernelSpec> kernels = s.workbench.kernels();
+  const auto at = std::ranges::find(kernels, s.workbench.kernel()) - kernels.begin();
+  s.workbench.choose_kernel(kernels[(at + 1) % kernels.size()]);
 }
 
 void next_pattern(Session& s) {
-  const Pattern next =
-      s.runner.source().image ? s.pattern.pattern : next_in(kPatterns, s.pattern.pattern);
-  s.show_pattern({next, s.pattern.seed}, s.pattern_size);
+  PatternSpec spec = s.workbench.pattern();
+  if (!s.workbench.source().image) spec.pattern = next_in(kPatterns, spec.pattern);
+  s.workbench.show_pattern(spec, s.workbench.pattern_size());
 }
 
 // clang-format off
 constexpr Command kCommands[] = {
     {"File", "Open image or kernel", kCtrl | ImGuiKey_O, ask<Dialog::open>},
-    {"File", "Reload", ImGuiKey_F5, [](Session& s) { s.reload(); }},
-    repeating("File", "Previous image", ImGuiKey_UpArrow, [](Session& s) { s.gallery.step(-1); }),
-    repeating("File", "Next image", ImGuiKey_DownArrow, [](Session& s) { s.gallery.step(1); }),
+    {"File", "Reload", ImGuiKey_F5, [](Session& s) { s.workbench.reload(); }},
+    repeating("File", "Previous image", ImGuiKey_UpArrow, [](Session& s) { s.workbench.gallery().step(-1); }),
+    repeating("File", "Next image", ImGuiKey_DownArrow, [](Session& s) { s.workbench.gallery().step(1); }),
     {"File", "Save result", kCtrl | ImGuiKey_S, ask<Dialog::save_result>},
     {"File", "Save screenshot", kCtrl | kShift | ImGuiKey_S, ask<Dialog::save_screenshot>},
-    {"File", "Quit", kCtrl | ImGuiKey_Q, [](Session& s) { s.quit_wanted = true; }},
+    {"File", "Quit", kCtrl | ImGuiKey_Q, [](Session& s) { s.playback.quit_wanted = true; }},
 
     view<ViewMode::split>("Split", ImGuiKey_1),
     view<ViewMode::wipe>("Wipe", ImGuiKey_2),
     view<ViewMode::input>("Input", ImGuiKey_3),
     view<ViewMode::output>("Output", ImGuiKey_4),
     view<ViewMode::error>("Error", ImGuiKey_5),
-    {"View", "Fit", ImGuiKey_F, [](Session& s) { s.camera.fit(); }},
-    {"View", "Actual size", kCtrl | ImGuiKey_0, [](Session& s) { s.camera.set_zoom(1); }},
-    {"View", "Zoom in", 0, [](Session& s) { s.camera.set_zoom(s.camera.zoom() * 2); }, {}, "+="},
-    {"View", "Zoom out", 0, [](Session& s) { s.camera.set_zoom(s.camera.zoom() / 2); }, {}, "-"},
+    {"View", "Fit", ImGuiKey_F, [](Session& s) { s.view.camera.fit(); }},
+    {"View", "Actual size", kCtrl | ImGuiKey_0, [](Session& s) { s.view.camera.set_zoom(1); }},
+    {"View", "Zoom in", 0, [](Session& s) { s.view.camera.set_zoom(s.view.camera.zoom() * 2); }, {}, "+="},
+    {"View", "Zoom out", 0, [](Session& s) { s.view.camera.set_zoom(s.view.camera.zoom() / 2); }, {}, "-"},
     {"View", "Go to worst pixel", ImGuiKey_W, jump_to<&Verdict::worst>},
     {"View", "Go to first failing pixel", ImGuiKey_X, jump_to<&Verdict::first_failing>},
     {"View", "Go to coordinate", kCtrl | ImGuiKey_G, ask<Dialog::go_to>},
-    {"View", "Panels", kCtrl | ImGuiKey_B, [](Session& s) { s.settings.panels ^= true; },
-     [](const Session& s) { return s.settings.panels; }},
+    {"View", "Panels", kCtrl | ImGuiKey_B, [](Session& s) { s.view.settings.panels ^= true; },
+     [](const Session& s) { return s.view.settings.panels; }},
 
     repeating("Display", "More exposure", ImGuiKey_E, [](Session& s) { expose(s, 0.5F); }),
     repeating("Display", "Less exposure", kShift | ImGuiKey_E, [](Session& s) { expose(s, -0.5F); }),
-    repeating("Display", "More offset", ImGuiKey_O, [](Session& s) { s.settings.offset += 0.1F; }),
+    repeating("Display", "More offset", ImGuiKey_O, [](Session& s) { s.view.settings.offset += 0.1F; }),
     repeating("Display", "Less offset", kShift | ImGuiKey_O,
-              [](Session& s) { s.settings.offset -= 0.1F; }),
+              [](Session& s) { s.view.settings.offset -= 0.1F; }),
     {"Display", "Normalise", ImGuiKey_N, normalise},
     {"Display", "Reset", ImGuiKey_R, reset_display},
-    {"Display", "Next tone curve", ImGuiKey_T, [](Session& s) { s.tone = next_in(kTones, s.tone); }},
+    {"Display", "Next tone curve", ImGuiKey_T, [](Session& s) { s.view.tone = next_in(kTones, s.view.tone); }},
     {"Display", "Next channel", ImGuiKey_C,
-     [](Session& s) { s.settings.channel = next_in(kChannels, s.settings.channel); }},
+     [](Session& s) { s.view.settings.channel = next_in(kChannels, s.view.settings.channel); }},
     {"Display", "Error map in ULP", ImGuiKey_U,
-     [](Session& s) { s.settings.error_scale = next_in(kErrorScales, s.settings.error_scale); },
-     [](const Session& s) { return s.settings.error_scale == ErrorScale::ulp; }},
+     [](Session& s) { s.view.settings.error_scale = next_in(kErrorScales, s.view.settings.error_scale); },
+     [](const Session& s) { return s.view.settings.error_scale == ErrorScale::ulp; }},
 
-    {"Run", "Pause", ImGuiKey_Space, [](Session& s) { s.paused ^= true; },
-     [](const Session& s) { return s.paused; }},
-    {"Run", "Single step", 0, [](Session& s) { s.paused = s.step_wanted = true; }, {}, "."},
+    {"Run", "Pause", ImGuiKey_Space, [](Session& s) { s.playback.paused ^= true; },
+     [](const Session& s) { return s.playback.paused; }},
+    {"Run", "Single step", 0, [](Session& s) { s.playback.paused = s.playback.step_wanted = true; }, {}, "."},
     {"Run", "Next kernel", ImGuiKey_K, next_kernel},
     {"Run", "Next pattern", ImGuiKey_P, next_pattern},
-    {"Run", "Vsync", ImGuiKey_V, [](Session& s) { s.settings.vsync ^= true; },
-     [](const Session& s) { return s.settings.vsync; }},
-    {"Run", "Compare kernels", ImGuiKey_M, [](Session& s) { s.comparing.shown ^= true; },
-     [](const Session& s) { return s.comparing.shown; }},
+    {"Run", "Vsync", ImGuiKey_V, [](Session& s) { s.view.settings.vsync ^= true; },
+     [](const Session& s) { return s.view.settings.vsync; }},
+    {"Run", "Compare kernels", ImGuiKey_M, [](Session& s) { s.view.shows_comparison ^= true; },
+     [](const Session& s) { return s.view.shows_comparison; }},
 
     {"Help", "Keys", 0, ask<Dialog::help>, {}, "?"},
     {"Help", "Dismiss messages", ImGuiKey_Escape, [](Session& s) { s.notices.dismiss(); }},
@@ -165,7 +169,7 @@ std::span<const Command> commands() {
 }
 
 void handle_keys(Session& session) {
-  const bool is_typing = ImGui::GetIO().WantTextInput || session.dialog != Dialog::none;
+  const bool is_typing = ImGui::GetIO().WantTextInput || session.dialog.open != Dialog::none;
   for (const Command& command : kCommands) {
     const bool always = command.keys == (kCtrl | ImGuiKey_Q);
     if ((always || !is_typing) && is_pressed(command)) command.run(session);
@@ -173,7 +177,7 @@ void handle_keys(Session& session) {
 }
 
 void look_at(Session& session, Point pixel) {
-  session.camera.look_at(pixel, scaled(96));
+  session.view.camera.look_at(pixel, scaled(96));
 }
 
 }  // namespace lumascope::ui

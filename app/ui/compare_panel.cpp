@@ -10,8 +10,7 @@ double highest_rate(const BenchReport& report) {
   double highest = std::max(1.0, report.device.peak_gbps);
   for (const BenchRow& row : report.rows) {
     if (!row.passed() || !row.time) continue;
-    highest =
-        std::max(highest, gigabytes_per_second(report.heats[row.heat].size, row.time->median));
+    highest = std::max(highest, report.gbps_of(row));
   }
   return highest;
 }
@@ -23,12 +22,12 @@ void draw_plot(const BenchReport& report) {
   }
   std::vector<std::string> sizes;
   std::vector<const char*> ticks;
-  sizes.reserve(report.heats.size());
-  ticks.reserve(report.heats.size());
-  for (const Heat& heat : report.heats) {
+  sizes.reserve(report.races.size());
+  ticks.reserve(report.races.size());
+  for (const RaceConditions& race : report.races) {
     ticks.push_back(
         sizes
-            .emplace_back(formatted("{}²{}", heat.size.width, heat.throttled ? " (throttled)" : ""))
+            .emplace_back(formatted("{}²{}", race.size.width, race.throttled ? " (throttled)" : ""))
             .c_str());
   }
   const auto groups = static_cast<int>(sizes.size());
@@ -48,8 +47,8 @@ void draw_plot(const BenchReport& report) {
     if (!row.passed() || !row.time) continue;
     const auto place =
         static_cast<double>(std::ranges::find(kernels, row.kernel) - kernels.begin());
-    const double x = static_cast<double>(row.heat) - 0.42 + (place + 0.5) * width;
-    const double rate = gigabytes_per_second(report.heats[row.heat].size, row.time->median);
+    const double x = static_cast<double>(row.race) - 0.42 + (place + 0.5) * width;
+    const double rate = report.gbps_of(row);
     ImPlot::PlotBars(literal(row.kernel).c_str(), &x, &rate, 1, 0.9 * width);
     if (ImPlot::IsPlotHovered() && std::abs(ImPlot::GetPlotMousePos().x - x) < width / 2 &&
         ImGui::BeginTooltip()) {
@@ -68,37 +67,39 @@ void draw_plot(const BenchReport& report) {
 }  // namespace
 
 void draw_compare_panel(Session& session, Rect canvas) {
-  Comparing& comparing = session.comparing;
-  if (!comparing.shown) return;
+  KernelComparison& comparison = session.comparison;
+  ViewState& view = session.view;
+  if (!view.shows_comparison) return;
   const ImVec2 room = to_vec(canvas.size);
   ImGui::SetNextWindowPos(to_vec(canvas.origin) + room / 2, ImGuiCond_Appearing, {0.5F, 0.5F});
   ImGui::SetNextWindowSize(
       {std::min(scaled(860), room.x * 0.94F), std::min(scaled(500), room.y * 0.9F)},
       ImGuiCond_Appearing);
-  begin_floating("Compare kernels", &comparing.shown, ImGuiWindowFlags_NoCollapse);
+  begin_floating("Compare kernels", &view.shows_comparison, ImGuiWindowFlags_NoCollapse);
 
-  const bool is_running = comparing.task.pending();
-  if (ImGui::IsWindowAppearing() && !is_running && !comparing.report) session.start_comparison();
+  const bool is_running = comparison.is_running();
+  const std::optional<BenchReport>& report = comparison.report();
+  const auto start = [&] { comparison.start(session.workbench, view.comparison_timing); };
+  if (ImGui::IsWindowAppearing() && !is_running && !report) start();
   if (ImGui::Button(is_running ? "Stop" : "Measure", {scaled(90), 0})) {
-    is_running ? comparing.task.request_stop() : session.start_comparison();
+    is_running ? comparison.stop() : start();
   }
   ImGui::SameLine();
   ImGui::SetNextItemWidth(scaled(120));
-  choice("##timing", kTimings, comparing.timing);
+  choice("##timing", kTimings, view.comparison_timing);
   ImGui::SameLine();
   if (is_running) {
-    ImGui::ProgressBar(comparing.progress);
+    ImGui::ProgressBar(comparison.progress());
   } else {
-    const bool has_heats = comparing.report && !comparing.report->heats.empty();
-    text(has_heats
-             ? formatted("{} timing on {}", name_of(kTimings, comparing.report->heats[0].timing),
-                         comparing.report->device.name)
-             : "The measurement of --bench, on noise.",
+    const bool has_races = report && !report->races.empty();
+    text(has_races ? formatted("{} timing on {}", name_of(kTimings, report->races[0].timing),
+                               report->device.name)
+                   : "The measurement of --bench, on noise.",
          kMuted);
   }
-  if (comparing.report) {
-    for (const std::string& remark : comparing.report->remarks()) wrapped_text(remark, kCaution);
-    draw_plot(*comparing.report);
+  if (report) {
+    for (const std::string& remark : report->remarks()) wrapped_text(remark, kCaution);
+    draw_plot(*report);
   } else if (is_running) {
     wrapped_text("Timing every kernel at each size. The picture pauses meanwhile.", kMuted);
   }

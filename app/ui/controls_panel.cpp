@@ -12,22 +12,22 @@ constexpr Size kSizes[] = {{6, 6},       {130, 130},   {512, 512},    {1001, 100
                            {4096, 4096}, {8192, 8192}, {16384, 16384}};
 
 void draw_kernel(Session& session) {
-  std::vector<Named<std::string>> table;
-  table.reserve(session.kernels.size());
-  for (const std::string& kernel : session.kernels) {
-    table.push_back({std::string_view(kernel).substr(kernel.rfind('/') + 1), kernel});
-  }
-  std::string kernel = session.runner.kernel();
+  const std::vector<KernelSpec> kernels = session.workbench.kernels();
+  std::vector<Named<KernelSpec>> table;
+  table.reserve(kernels.size());
+  for (const KernelSpec& spec : kernels)
+    table.push_back({std::string_view(spec.source).substr(spec.source.rfind('/') + 1), spec});
+  KernelSpec kernel = session.workbench.kernel();
   field("Kernel");
-  if (choice("##kernel", table, kernel)) session.choose_kernel(kernel);
+  if (choice("##kernel", table, kernel)) session.workbench.choose_kernel(kernel);
 }
 
 void draw_weights(Session& session) {
-  Weights& weights = session.criteria.weights;
+  Weights weights = session.workbench.problem().weights;
   field("Weights");
   choice("##weights", kWeightPresets, weights,
          name_of(kWeightPresets, weights).empty() ? "custom" : "");
-  if (session.runner.kernel_status() != nullptr)
+  if (session.workbench.kernel().is_file())
     tooltip("A kernel file has its own; it is held to these.");
 
   const float gap = ImGui::GetStyle().ItemSpacing.x;
@@ -48,23 +48,25 @@ void draw_weights(Session& session) {
   slider("##green", weights.green, "G %.4f", 0x2F6E48);
   ImGui::SameLine();
   slider("##blue", weights.blue, "B %.4f", 0x34589A);
+  if (weights != session.workbench.problem().weights) session.workbench.choose_weights(weights);
 }
 
 void draw_size(Session& session) {
   field("Size");
-  if (!ImGui::BeginCombo("##size", to_string(session.runner.source().size).c_str(),
+  if (!ImGui::BeginCombo("##size", to_string(session.workbench.source().size).c_str(),
                          ImGuiComboFlags_HeightLargest))
     return;
   std::string typed;
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::InputTextWithHint("##typed", "type WxH", &typed,
                                ImGuiInputTextFlags_EnterReturnsTrue)) {
-    session.later([&session, typed] { session.show_pattern(session.pattern, parse_size(typed)); });
+    session.notices.attempt(
+        [&] { session.workbench.show_pattern(session.workbench.pattern(), parse_size(typed)); });
     ImGui::CloseCurrentPopup();
   }
   for (const Size size : kSizes) {
-    if (ImGui::Selectable(to_string(size).c_str(), size == session.runner.source().size)) {
-      session.show_pattern(session.pattern, size);
+    if (ImGui::Selectable(to_string(size).c_str(), size == session.workbench.source().size)) {
+      session.workbench.show_pattern(session.workbench.pattern(), size);
     }
   }
   ImGui::EndCombo();
@@ -96,16 +98,17 @@ void draw_controls_panel(Session& session) {
   draw_kernel(session);
   draw_weights(session);
 
-  const bool is_file = session.runner.source().image != nullptr;
-  PatternSpec spec = session.pattern;
+  const bool is_file = session.workbench.source().image != nullptr;
+  PatternSpec spec = session.workbench.pattern();
   field("Source");
-  if (choice("##source", kPatterns, spec.pattern, is_file ? session.source_name : "")) {
-    session.show_pattern(spec, session.pattern_size);
+  if (choice("##source", kPatterns, spec.pattern, is_file ? session.workbench.source_name() : "")) {
+    session.workbench.show_pattern(spec, session.workbench.pattern_size());
   }
   ImGui::BeginDisabled(is_file);
   draw_size(session);
   ImGui::EndDisabled();
-  if (session.gallery.files().size() > (is_file ? 1U : 0U)) draw_file_list(session.gallery);
+  if (session.workbench.gallery().files().size() > (is_file ? 1U : 0U))
+    draw_file_list(session.workbench.gallery());
 }
 
 }  // namespace lumascope::ui

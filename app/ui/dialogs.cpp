@@ -52,13 +52,13 @@ std::optional<Point> parse_point(std::string_view typed) {
 }
 
 bool draw_go_to(Session& session) {
-  const Size size = session.runner.source().size;
+  const Size size = session.workbench.source().size;
   text(formatted("Go to a pixel, from 0, 0 to {}, {}", size.width - 1, size.height - 1));
   if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(scaled(320));
-  const bool entered = ImGui::InputTextWithHint("##place", "x, y", &session.typed,
+  const bool entered = ImGui::InputTextWithHint("##place", "x, y", &session.dialog.typed,
                                                 ImGuiInputTextFlags_EnterReturnsTrue);
-  const std::optional<Point> pixel = parse_point(session.typed);
+  const std::optional<Point> pixel = parse_point(session.dialog.typed);
   if (!pixel) return false;
   const bool inside = Rect{{}, size}.contains(*pixel);
   if (!inside) text("That is outside the image.", kCaution);
@@ -69,10 +69,10 @@ bool draw_go_to(Session& session) {
 }  // namespace
 
 void draw_dialogs(Session& session) {
-  if (session.dialog == Dialog::none) return;
+  if (session.dialog.open == Dialog::none) return;
   if (!ImGui::IsPopupOpen("dialog")) {
     ImGui::OpenPopup("dialog");
-    session.typed.clear();
+    session.dialog.typed.clear();
   }
   ImGui::SetNextWindowPos(ImGui::GetIO().DisplaySize / 2, ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(8));
@@ -82,11 +82,11 @@ void draw_dialogs(Session& session) {
   ImGui::PopStyleVar();
   if (!is_open) return;
 
-  const bool done = session.dialog == Dialog::help    ? draw_help()
-                    : session.dialog == Dialog::go_to ? draw_go_to(session)
-                                                      : draw_file_dialog(session);
+  const bool done = session.dialog.open == Dialog::help    ? draw_help()
+                    : session.dialog.open == Dialog::go_to ? draw_go_to(session)
+                                                           : draw_file_dialog(session);
   if (done || ImGui::IsKeyPressed(ImGuiKey_Escape)) {
-    session.dialog = Dialog::none;
+    session.dialog.open = Dialog::none;
     ImGui::CloseCurrentPopup();
   }
   ImGui::EndPopup();

@@ -13,73 +13,75 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Folders first, each with a slash after its name. Hidden entries are left out.
-void enter(Browser& browser, const fs::path& folder) {
+void enter(FolderListing& listing, const fs::path& folder) {
   std::error_code error;
-  browser.folder = weakly_canonical(folder, error);
-  browser.entries = {"../"};
-  for (fs::directory_iterator entry(browser.folder, error), end; entry != end;
+  listing.folder = weakly_canonical(folder, error);
+  listing.entries = {"../"};
+  for (fs::directory_iterator entry(listing.folder, error), end; entry != end;
        entry.increment(error)) {
     std::error_code ignored;
     const std::string name = entry->path().filename();
     if (!name.starts_with('.'))
-      browser.entries.push_back(entry->is_directory(ignored) ? name + "/" : name);
+      listing.entries.push_back(entry->is_directory(ignored) ? name + "/" : name);
   }
-  std::ranges::sort(browser.entries.begin() + 1, browser.entries.end(), {},
+  std::ranges::sort(listing.entries.begin() + 1, listing.entries.end(), {},
                     [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
-  browser.problem = error ? error.message() : "";
+  listing.problem = error ? error.message() : "";
 }
 
 /// True if a file was double-clicked.
-bool draw_entries(Browser& browser, std::string& typed, float width) {
+bool draw_entries(FolderListing& listing, std::string& typed, float width) {
   const float height = std::min(scaled(340), ImGui::GetIO().DisplaySize.y * 0.5F);
   if (!ImGui::BeginListBox("##entries", {width, height})) return false;
   bool chosen = false;
   std::optional<fs::path> next;
-  for (const std::string& name : browser.entries) {
+  for (const std::string& name : listing.entries) {
     if (!ImGui::Selectable(
             literal(name).c_str(), name == typed,
             ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups)) {
       continue;
     }
     if (name.ends_with('/')) {
-      next = browser.folder / name;
+      next = listing.folder / name;
     } else {
       typed = name;
       chosen = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left);
     }
   }
   ImGui::EndListBox();
-  if (next) enter(browser, *next);
+  if (next) enter(listing, *next);
   return chosen;
 }
 
-fs::path resolve(const Browser& browser, const std::string& typed) {
+fs::path resolve(const FolderListing& listing, const std::string& typed) {
   const char* home = std::getenv("HOME");
   return typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2)
-                                                    : browser.folder / typed;
+                                                    : listing.folder / typed;
 }
 
 /// Why `file` will not do; empty if it will.
 std::string_view obstacle_to(const Session& session, const fs::path& file) {
   std::error_code ignored;
-  if (session.dialog == Dialog::open) return exists(file, ignored) ? "" : "There is no such file.";
-  if (input_overwritten_by(file, session.gallery.files()) != nullptr)
+  if (session.dialog.open == Dialog::open)
+    return exists(file, ignored) ? "" : "There is no such file.";
+  if (input_overwritten_by(file, session.workbench.gallery().files()) != nullptr)
     return "That file is an input.";
-  const bool has_format = session.dialog != Dialog::save_result || has_gray_format(file);
+  const bool has_format = session.dialog.open != Dialog::save_result || has_gray_format(file);
   return has_format ? "" : "The name needs one of the endings above.";
 }
 
 }  // namespace
 
 bool draw_file_dialog(Session& session) {
-  Browser& browser = session.browser;
-  const bool opens = session.dialog == Dialog::open;
-  const bool saves_result = session.dialog == Dialog::save_result;
+  FolderListing& listing = session.dialog.listing;
+  const bool opens = session.dialog.open == Dialog::open;
+  const bool saves_result = session.dialog.open == Dialog::save_result;
   if (ImGui::IsWindowAppearing()) {
-    enter(browser, browser.folder);
+    enter(listing, listing.folder);
     if (!opens)
-      session.typed = saves_result ? fs::path(session.source_name).stem().string() + "-gray.png"
-                                   : "lumascope.png";
+      session.dialog.typed =
+          saves_result ? fs::path(session.workbench.source_name()).stem().string() + "-gray.png"
+                       : "lumascope.png";
   }
 
   const float width = std::min(scaled(560), ImGui::GetIO().DisplaySize.x * 0.85F);
@@ -88,29 +90,29 @@ bool draw_file_dialog(Session& session) {
                           : "Save a screenshot",
            20);
   ImGui::PushTextWrapPos(width);
-  text(browser.folder.string() + (browser.problem.empty() ? "" : ": " + browser.problem), kMuted);
+  text(listing.folder.string() + (listing.problem.empty() ? "" : ": " + listing.problem), kMuted);
   ImGui::PopTextWrapPos();
-  bool accepted = draw_entries(browser, session.typed, width);
-  if (ImGui::IsWindowAppearing() || std::exchange(browser.wants_focus, false))
+  bool accepted = draw_entries(listing, session.dialog.typed, width);
+  if (ImGui::IsWindowAppearing() || std::exchange(listing.wants_focus, false))
     ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(width);
   accepted |= ImGui::InputTextWithHint(
-      "##name", "name or path", &session.typed,
+      "##name", "name or path", &session.dialog.typed,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
 
   std::error_code ignored;
-  const fs::path path = resolve(browser, session.typed);
+  const fs::path path = resolve(listing, session.dialog.typed);
   const bool is_folder = is_directory(path, ignored);
   if (accepted && is_folder) {
-    enter(browser, path);
-    session.typed.clear();
-    browser.wants_focus = true;
+    enter(listing, path);
+    session.dialog.typed.clear();
+    listing.wants_focus = true;
     return false;
   }
   const std::string_view obstacle = is_folder ? "" : obstacle_to(session, path);
   // Replacing a file takes a click on the button that says so; Enter is not enough.
   const bool replaces = !opens && !is_folder && obstacle.empty() && exists(path, ignored);
-  if (replaces || !obstacle.empty()) browser.wants_focus = std::exchange(accepted, false);
+  if (replaces || !obstacle.empty()) listing.wants_focus = std::exchange(accepted, false);
   ImGui::BeginDisabled((!opens && is_folder) || !obstacle.empty());
   accepted |= ImGui::Button(opens      ? (is_folder ? "Open folder" : "Open")
                             : replaces ? "Replace"
@@ -123,9 +125,9 @@ bool draw_file_dialog(Session& session) {
   if (!obstacle.empty()) text_at_right(obstacle, kCaution);
   if (!accepted) return false;
 
-  if (opens) session.open({path});
-  if (saves_result) session.save_result(path);
-  if (!opens && !saves_result) session.screenshot_wanted = path;
+  if (opens) session.workbench.open({path});
+  if (saves_result) session.saver.save_result(path);
+  if (!opens && !saves_result) session.saver.save_screenshot(path);
   return true;
 }
 

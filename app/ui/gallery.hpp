@@ -3,8 +3,8 @@
 #include <atomic>
 #include <optional>
 
-#include "engine/file_watch.hpp"
-#include "engine/task.hpp"
+#include "core/file_watch.hpp"
+#include "core/task.hpp"
 #include "io/read.hpp"
 
 namespace lumascope::ui {
@@ -12,6 +12,7 @@ namespace lumascope::ui {
 /// The list of image files. It loads the selected one on another thread, and again when it changes.
 class Gallery {
  public:
+  /// A file that has been loaded.
   struct Arrival {
     std::filesystem::path file;
     LoadedImage image;

@@ -28,13 +28,19 @@ void draw_bars(const Inspection& inspection, Range range) {
 }  // namespace
 
 void draw_histogram_panel(const Session& session) {
-  const FrameReport& report = session.runner.report();
-  const Inspection inspection =
-      session.runner.audit() ? report.inspection.value_or(Inspection{}) : Inspection{};
-  const ValueSummary& values = inspection.values;
-  draw_bars(inspection, report.scrutiny.histogram_range);
+  const FrameResult& frame = session.frame();
+  const Inspection inspection = frame.examination ? frame.examination->inspection : Inspection{};
+  // In stored values, like every other number that the window gives for a pixel.
+  const float white = full_scale(frame.problem.formats.output.type);
+  ValueSummary values = inspection.values;
+  values.sum *= white;
+  values.min *= white;
+  values.max *= white;
+  draw_bars(inspection, {frame.display.histogram_range.low * white,
+                         frame.display.histogram_range.high * white});
   const bool is_modest = std::max(-values.min, values.max) < 100;
   const auto number = [&](double value) {
+    if (white > 1) return formatted("{:.0f}", value);
     return is_modest ? formatted("{:.3f}", value) : formatted("{:.0e}", value);
   };
   fact("Min · mean · max", values.finite == 0

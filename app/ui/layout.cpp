@@ -25,7 +25,7 @@ std::vector<gfx::Pane> draw_layout(Session& session) {
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   const Size window{static_cast<int>(display.x), static_cast<int>(display.y)};
   Rect canvas{{}, window};
-  if (session.settings.panels) {
+  if (session.view.settings.panels) {
     const int top = std::min(draw_top_bar(session), window.height);
     const int status = std::min(static_cast<int>(scaled(28)), window.height - top);
     const int side = std::min(static_cast<int>(scaled(316)), window.width / 2);

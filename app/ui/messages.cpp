@@ -13,12 +13,9 @@ void draw_message(const char* title, ImU32 tint, std::string_view body) {
 }  // namespace
 
 void draw_messages(Session& session, Rect canvas) {
-  const LiveKernel::Status* live = session.runner.kernel_status();
-  const LiveKernel::Status status = live == nullptr ? LiveKernel::Status{} : *live;
-  const std::optional<float> loading = session.gallery.progress();
-  if (session.notices.all().empty() && status.build_error.empty() && status.fault.empty() &&
-      !loading)
-    return;
+  const KernelStatus& status = session.frame().status;
+  const std::optional<float> loading = session.workbench.gallery().progress();
+  if (session.notices.all().empty() && !status.is_broken() && !loading) return;
 
   const ImVec2 room = to_vec(canvas.size);
   const float width = std::max(1.0F, std::min(scaled(760), room.x - scaled(32)));
@@ -37,9 +34,9 @@ void draw_messages(Session& session, Rect canvas) {
   for (const Notices::Notice& notice : session.notices.all()) {
     draw_message(notice.is_error ? "Error (Esc dismisses)" : nullptr, kBad, notice.text);
   }
-  if (const auto selected = session.gallery.selected(); loading && selected) {
+  if (const auto selected = session.workbench.gallery().selected(); loading && selected) {
     draw_message(nullptr, kText,
-                 "Loading " + session.gallery.files()[*selected].filename().string());
+                 "Loading " + session.workbench.gallery().files()[*selected].filename().string());
     ImGui::ProgressBar(*loading, {-1, scaled(6)}, "");
   }
   if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left))

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
 #include "core/stopwatch.hpp"
 
 namespace lumascope::ui {
@@ -11,36 +11,32 @@ namespace lumascope::ui {
 /// Messages for the user, shown over the canvas and printed to stderr.
 class Notices {
  public:
+  /// One message.
   struct Notice {
     std::string text;
     bool is_error = false;  ///< It stays until dismissed.
     Stopwatch age;
   };
 
+  /// If `unread`, nobody is there to read them, and attempt() lets every error through.
+  explicit Notices(bool unread) : unread_(unread) {}
+
   const std::vector<Notice>& all() const { return notices_; }
   void inform(const std::string& text) { add(text, false); }
   void complain(const std::string& text) { add(text, true); }
   void dismiss() { notices_.clear(); }
-  void dismiss_errors() {
-    std::erase_if(notices_, [](const Notice& n) { return n.is_error; });
-  }
+  void dismiss_errors();
+
+  /// Runs `action`. An error that the viewer can outlive becomes a complaint.
+  void attempt(const std::function<void()>& action);
 
   /// Drops old information. True if the list has changed since the last call.
-  bool poll() {
-    const auto expired = [](const Notice& n) { return !n.is_error && n.age.seconds() > 8; };
-    const bool dropped = std::erase_if(notices_, expired) > 0;
-    return std::exchange(added_, false) || dropped;
-  }
+  bool poll();
 
  private:
-  void add(const std::string& text, bool is_error) {
-    warn(text);
-    std::erase_if(notices_, [&](const Notice& n) { return n.text == text; });
-    if (notices_.size() == 4) notices_.erase(notices_.begin());
-    notices_.push_back({text, is_error});
-    added_ = true;
-  }
+  void add(const std::string& text, bool is_error);
 
+  bool unread_;
   std::vector<Notice> notices_;
   bool added_ = false;
 };

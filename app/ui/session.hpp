@@ -1,106 +1,45 @@
 #pragma once
 
-#include "bench/benchmark.hpp"
-#include "engine/runner.hpp"
-#include "ui/camera.hpp"
-#include "ui/gallery.hpp"
-#include "ui/notices.hpp"
-#include "ui/settings.hpp"
+#include "engine/verdict_history.hpp"
+#include "ui/kernel_comparison.hpp"
+#include "ui/saver.hpp"
+#include "ui/view_state.hpp"
 
 namespace lumascope::ui {
 
+/// What a session starts with.
 struct SessionOptions {
-  std::vector<std::filesystem::path> images;
-  ArrayLayout layout = ArrayLayout::automatic;
-  PatternSpec pattern;
-  std::optional<Size> size;          ///< Of a pattern.
-  std::vector<std::string> kernels;  ///< The first one runs; files among the rest join the menu.
-  Criteria criteria;
-  WorkerOptions worker;
+  WorkbenchOptions workbench;
   Settings settings;
-  /// Nobody is there to read a notice or to wait for: errors are thrown, and frames are patient.
+  /// Nobody is there to read a notice or to be kept waiting: errors are thrown, and each frame
+  /// waits for its kernel.
   bool headless = false;
 };
 
-enum class Dialog { none, help, go_to, open, save_result, save_screenshot };
-
-/// Where the file dialog is.
-struct Browser {
-  std::filesystem::path folder = ".";
-  std::vector<std::string> entries;
-  std::string problem;
-  bool wants_focus = false;
-};
-
-/// A benchmark of all kernels, run beside the window.
-struct Comparing {
-  bool shown = false;
-  Timing timing = Timing::cold;
-  std::optional<BenchReport> report;
-  std::atomic<float> progress = 0;
-  Task<BenchReport> task;
-};
-
-/// All that the viewer knows, and all that can be asked of it. Panels and commands work on this;
-/// nothing here draws. They run while the device is busy with the frame, so what would disturb
-/// that is put off until poll().
-class Session {
- public:
+/// The parts of the viewer, each with one job. Panels read frame() and the history, change the
+/// view, and send commands to the other parts; nothing here draws.
+struct Session {
   Session(Devices& devices, const SessionOptions& options);
 
-  void show_pattern(PatternSpec spec, Size size);
-  /// Images, folders and kernel files alike.
-  void open(std::vector<std::filesystem::path> paths);
-  void choose_kernel(std::string name_or_file);
-  void reload();
-  void save_result(std::filesystem::path file);
-  /// Runs `write` on another thread, once `file` is known not to be an input.
-  void save(const std::filesystem::path& file, std::function<std::string()> write);
-  void start_comparison();
-  void later(std::function<void()> action) { postponed_.push_back(std::move(action)); }
-
-  /// Takes up postponed actions and finished background work. True if there is news to show.
-  bool poll();
-  /// Whether a file is loading or a kernel building.
-  bool is_preparing() const;
+  /// The result of the last frame.
+  const FrameResult& frame() const { return *workbench.runner().result(); }
   /// The kernel rests during a comparison, which it would disturb.
-  bool is_playing() const { return !paused && !comparing.task.pending(); }
+  bool is_playing() const { return !playback.paused && !comparison.is_running(); }
+  /// Whether a run has failed, or the kernel did not build or has a fault.
+  bool has_failed() const { return history.failed() > 0 || frame().status.is_broken(); }
+
+  /// Lets each part take up its commands and finished work. True if there is news to show.
+  bool poll();
 
   Route route;
-  Runner runner;
-  Gallery gallery;
   Notices notices;
-  std::string source_name;
-  std::vector<std::string> kernels;
-  PatternSpec pattern;
-  Size pattern_size;
-  Criteria criteria;
-
-  Settings settings;
-  gfx::Tone tone = gfx::Tone::plain;
-  gfx::Tone natural_tone = gfx::Tone::plain;  ///< What suits the source.
-  Camera camera;
-  std::optional<Point> hovered;
-  Rect probe;  ///< The pixels whose values the canvas wants next.
-  double frames_per_second = 0;
-
-  Dialog dialog = Dialog::none;
-  std::string typed;  ///< Into the dialog.
-  Browser browser;
-  std::optional<std::filesystem::path> screenshot_wanted;
-  bool paused = false;
-  bool step_wanted = false;
-  bool quit_wanted = false;
-  Comparing comparing;
-
- private:
-  void attempt(const std::function<void()>& action);
-  void show(Source source, std::string name, gfx::Tone suitable);
-  void show(Gallery::Arrival arrival);
-
-  bool headless_;
-  std::vector<std::function<void()>> postponed_;
-  Task<std::string> saving_;
+  Workbench workbench;
+  VerdictHistory history;
+  Saver saver;
+  KernelComparison comparison;
+  ViewState view;
+  DialogState dialog;
+  Playback playback;
 };
 
 }  // namespace lumascope::ui

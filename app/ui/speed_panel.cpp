@@ -13,9 +13,9 @@ void draw_history(const std::vector<double>& rates, double typical, double peak)
     return;
   const double top = std::max({typical * 1.3, peak * 1.12, 1e-3});
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
-  ImPlot::SetupAxesLimits(0, Runner::kHistoryFrames - 1, 0, top, ImPlotCond_Always);
+  ImPlot::SetupAxesLimits(0, VerdictHistory::kMostTimes - 1, 0, top, ImPlotCond_Always);
   const auto count = static_cast<int>(rates.size());
-  const auto first = static_cast<double>(Runner::kHistoryFrames - rates.size());
+  const auto first = static_cast<double>(VerdictHistory::kMostTimes - rates.size());
   ImPlot::SetNextLineStyle(ImColor(kAccent));
   ImPlot::SetNextFillStyle(ImColor(kAccent), 0.16F);
   ImPlot::PlotLine("rate", rates.data(), count, 1, first, ImPlotLineFlags_Shaded);
@@ -29,10 +29,11 @@ void draw_history(const std::vector<double>& rates, double typical, double peak)
 }  // namespace
 
 void draw_speed_panel(const Session& session) {
-  const Runner& runner = session.runner;
-  const std::optional<double> microseconds = runner.kernel_microseconds();
+  const FrameResult& frame = session.frame();
+  const std::int64_t bytes = frame.problem.bytes_moved(frame.source.size);
+  const std::optional<double> microseconds = session.history.kernel_microseconds(frame);
   const double peak = session.route.device.peak_gbps;
-  const double rate = microseconds ? gigabytes_per_second(runner.source().size, *microseconds) : 0;
+  const double rate = microseconds ? gigabytes_per_second(bytes, *microseconds) : 0;
 
   big_text(microseconds ? rate_text(rate) + " GB/s" : "– GB/s", 38, microseconds ? kText : kMuted);
   std::string remark;
@@ -45,11 +46,11 @@ void draw_speed_panel(const Session& session) {
 
   std::vector<double> rates;
   if (microseconds) {
-    for (const double time : runner.kernel_times)
-      rates.push_back(gigabytes_per_second(runner.source().size, time));
+    for (const double time : session.history.times())
+      rates.push_back(gigabytes_per_second(bytes, time));
   }
   draw_history(rates, rate, peak);
-  fact(runner.is_cache_warm() ? "Kernel time, cache-warm" : "Kernel time",
+  fact(session.history.is_cache_warm() ? "Kernel time, cache-warm" : "Kernel time",
        microseconds ? formatted("{:.1f} µs", *microseconds) : "–");
 }
 

@@ -1,4 +1,5 @@
 #include "ui/panels.hpp"
+#include "ui/probed_pixel.hpp"
 #include "ui/widgets.hpp"
 
 namespace lumascope::ui {
@@ -6,20 +7,15 @@ namespace {
 
 /// Nine digits tell any two floats apart. Empty if the probe does not have the hovered pixel.
 std::string describe_hovered(const Session& session) {
-  const Probe& probe = session.runner.report().probe;
-  if (!session.hovered || probe.area.size.pixels() == 0) return {};
+  const Probe& probe = session.frame().probe;
+  if (!session.view.hovered || probe.area.size.pixels() == 0) return {};
   // The probe is a frame behind the mouse; its own pixel keeps place and values together.
-  const Point pixel = probe.area.contains(*session.hovered) ? *session.hovered : probe.area.origin;
-  const Point within{pixel.x - probe.area.origin.x, pixel.y - probe.area.origin.y};
-  const float* rgb = probe.rgb.at(within);
-  std::string words = formatted("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y, rgb[0],
-                                rgb[1], rgb[2]);
-  if (!session.runner.audit()) return words;
-
-  const float gray = *probe.gray.at(within);
-  const Criteria& criteria = session.runner.report().scrutiny.criteria;
-  const PixelError error = judge(rgb, gray, criteria);
-  const double reference = reference_gray(rgb, criteria.weights);
+  const Point pixel =
+      probe.area.contains(*session.view.hovered) ? *session.view.hovered : probe.area.origin;
+  const auto [rgb, gray, reference, error] = ProbedPixel::of(session.frame(), pixel);
+  std::string words =
+      formatted("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y, rgb.r, rgb.g, rgb.b);
+  if (!session.frame().examination) return words;
   if (error.outcome == Outcome::unwritten)
     return words + formatted("  →  unwritten   ref {:.12g}", reference);
   return words + formatted("  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", gray,
@@ -45,10 +41,10 @@ void draw_status_bar(const Session& session, Rect area) {
   ImGui::PopStyleVar();
   const Route& route = session.route;
   const std::string rate =
-      session.is_playing() ? formatted("{:.0f} fps", session.frames_per_second) : "paused";
+      session.is_playing() ? formatted("{:.0f} fps", session.playback.frames_per_second) : "paused";
   const std::string figures =
-      formatted("{}   {:.0f}%   {}", to_string(session.runner.source().size),
-                100 * session.camera.zoom(), rate);
+      formatted("{}   {:.0f}%   {}", to_string(session.workbench.source().size),
+                100 * session.view.camera.zoom(), rate);
 
   // The middle gives way to the right end, and the route to a readout that needs its room.
   const std::string hovered = describe_hovered(session);
@@ -63,7 +59,7 @@ void draw_status_bar(const Session& session, Rect area) {
     text(path, route.why_not_better.empty() ? kAccent : kCaution);
     tooltip(formatted("Drawn by {}. {}", route.adapter.name,
                       route.why_not_better.empty()
-                          ? "No pixel is copied."
+                          ? "No pixel leaves the GPU."
                           : "Not zero-copy: " + route.why_not_better + "."));
     ImGui::SameLine(0, gap);
   }

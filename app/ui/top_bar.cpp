@@ -37,20 +37,21 @@ void draw_view_switch(Session& session) {
   for (const auto& [name, mode] : kViewModes) {
     std::string label(name);
     label[0] = static_cast<char>(std::toupper(label[0]));
-    if (toggle(label.c_str(), session.settings.view == mode, 62)) session.settings.view = mode;
+    if (toggle(label.c_str(), session.view.settings.view == mode, 62))
+      session.view.settings.view = mode;
   }
   ImGui::PopStyleVar();
 }
 
 void draw_display_controls(Session& session) {
-  Settings& settings = session.settings;
+  Settings& settings = session.view.settings;
   next_control(116);
   ImGui::DragFloat("##exposure", &settings.exposure, 0.02F, -kMaxExposure, kMaxExposure,
                    "Exposure %+.1f", ImGuiSliderFlags_AlwaysClamp);
   next_control(104);
   ImGui::DragFloat("##offset", &settings.offset, 0.004F, 0, 0, "Offset %+.2f");
   next_control(122);
-  choice("##tone", kTones, session.tone);
+  choice("##tone", kTones, session.view.tone);
   next_control(80);
   choice("##channel", kChannels, settings.channel);
 }
@@ -76,8 +77,9 @@ int draw_top_bar(Session& session) {
   if (place(330, ImGui::GetCursorPosX() + scaled(16))) draw_view_switch(session);
   if (place(454, ImGui::GetCursorPosX() + scaled(20))) draw_display_controls(session);
   if (place(168, ImGui::GetWindowWidth() - scaled(182))) {
-    if (toggle("Compare", session.comparing.shown, 84)) session.comparing.shown ^= true;
-    if (toggle(session.paused ? "Paused" : "Pause", session.paused, 76)) session.paused ^= true;
+    if (toggle("Compare", session.view.shows_comparison, 84)) session.view.shows_comparison ^= true;
+    if (toggle(session.playback.paused ? "Paused" : "Pause", session.playback.paused, 76))
+      session.playback.paused ^= true;
   }
   ImGui::EndMainMenuBar();
   return height;

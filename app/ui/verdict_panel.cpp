@@ -4,6 +4,7 @@
 namespace lumascope::ui {
 namespace {
 
+/// The word that reads from across a desk.
 struct Headline {
   const char* word;
   ImU32 tint;
@@ -11,37 +12,37 @@ struct Headline {
 };
 
 Headline headline_of(const Session& session) {
-  const LiveKernel::Status* status = session.runner.kernel_status();
-  const bool is_broken = status != nullptr && !status->build_error.empty();
-  if (session.runner.audit()) {
-    std::string remark = counted(session.runner.source().size.pixels(), "pixel");
-    const FrameTally& tally = session.runner.tally();
-    if (tally.failed > 0 && tally.failed < tally.frames)
-      remark = formatted("in {} of {} frames", grouped(tally.failed), grouped(tally.frames));
-    if (status != nullptr && status->building) remark = "rebuilding…";
-    if (is_broken && !status->building) remark = "stale: last good build";
-    if (tally.failed > 0) return {"FAIL", kBad, remark};
-    return {"PASS", is_broken ? kCaution : kGood, remark};
+  const KernelStatus& status = session.frame().status;
+  const bool is_stale = !status.build_error.empty();
+  if (session.frame().examination) {
+    std::string remark = counted(session.frame().source.size.pixels(), "pixel");
+    const VerdictHistory& history = session.history;
+    if (history.failed() > 0 && history.failed() < history.runs())
+      remark = formatted("in {} of {} frames", grouped(history.failed()), grouped(history.runs()));
+    if (is_stale) remark = "stale: last good build";
+    if (status.building) remark = "rebuilding…";
+    if (history.failed() > 0) return {"FAIL", kBad, remark};
+    return {"PASS", is_stale ? kCaution : kGood, remark};
   }
-  if (session.runner.pictures() == nullptr) return {"NO IMAGE", kMuted};
-  if (status == nullptr) return {"WAITING", kMuted};
-  if (status->building) return {"BUILDING", kMuted};
-  if (!status->fault.empty()) return {"FAULT", kBad, "save to try again"};
-  return status->has_build ? Headline{"RUNNING", kMuted} : Headline{"NO BUILD", kBad};
+  if (!session.workbench.has_source()) return {"NO IMAGE", kMuted};
+  if (status.building) return {"BUILDING", kMuted};
+  if (!status.fault.empty()) return {"FAULT", kBad, "save to try again"};
+  return status.has_build ? Headline{"RUNNING", kMuted} : Headline{"NO BUILD", kBad};
 }
 
 void count(std::string_view name, std::int64_t value) {
   fact(name, grouped(value), value > 0 ? kBad : kText);
 }
 
-void draw_largest_error(const Verdict& verdict) {
+void draw_largest_error(const Verdict& verdict, SampleType type) {
   const auto figure = [](float value, int decimals) {
     return value < 1e5 ? formatted("{:.{}f}", value, decimals) : formatted("{:.1e}", value);
   };
   const bool is_finite = std::isfinite(verdict.max_absolute);
   fact("Largest error",
-       is_finite ? formatted("{:.1e} · {} ULP", verdict.max_absolute, figure(verdict.max_ulps, 1))
-                 : "NaN or Inf out of place");
+       is_integer(type) ? counted(std::lround(verdict.max_absolute), "level")
+       : is_finite ? formatted("{:.1e} · {} ULP", verdict.max_absolute, figure(verdict.max_ulps, 1))
+                   : "NaN or Inf out of place");
   fact("Of the tolerance", is_finite ? figure(100 * verdict.max_share, 2) + "%" : "beyond any");
 }
 
@@ -52,7 +53,7 @@ void draw_verdict_panel(const Session& session) {
   big_text(headline.word, 46, headline.tint);
   remark_beside(headline.remark, 46, headline.tint == kCaution ? kCaution : kMuted);
 
-  const std::optional<Audit> audit = session.runner.audit();
+  const std::optional<Audit> audit = session.frame().audit();
   if (!audit) {
     for (const char* name : {"Wrong", "Unwritten", "Largest error", "Of the tolerance"})
       fact(name, "–", kMuted);
@@ -61,12 +62,11 @@ void draw_verdict_panel(const Session& session) {
   const Verdict& verdict = audit->verdict;
   count("Wrong", verdict.wrong);
   count("Unwritten", verdict.unwritten);
-  if (audit->damage.overrun > 0) count("Written out of bounds", audit->damage.overrun);
-  draw_largest_error(verdict);
-  for (const std::string& sentence : session.runner.diagnosis()) wrapped_text(sentence, kCaution);
-  if (const LiveKernel::Status* status = session.runner.kernel_status()) {
-    for (const std::string& caveat : status->caveats) wrapped_text(caveat, kMuted);
-  }
+  if (audit->guards.overrun > 0) count("Written out of bounds", audit->guards.overrun);
+  draw_largest_error(verdict, session.frame().problem.formats.output.type);
+  for (const std::string& sentence : session.history.diagnosis(session.frame()))
+    wrapped_text(sentence, kCaution);
+  for (const std::string& caveat : session.frame().status.caveats) wrapped_text(caveat, kMuted);
 }
 
 }  // namespace lumascope::ui

@@ -13,7 +13,7 @@ class Viewer {
   Viewer(Devices& devices, gfx::Target& target, const SessionOptions& options, bool with_ui = true)
       : renderer_(devices.gpu, target), session_(devices, options), with_ui_(with_ui) {}
 
-  /// Dear ImGui sizes a window in one frame and places it in the next; the probe is a frame late.
+  /// Dear ImGui sizes a window in one frame and places it in the next; figures are a frame late.
   static constexpr int kFramesToSettle = 4;
 
   Session& session() { return session_; }

@@ -36,11 +36,10 @@ bool is_hidden(GLFWwindow* window) {
 }
 
 void update_title(GLFWwindow* window, const Session& session) {
-  const char* verdict = session.runner.tally().failed == 0 ? " · PASS" : " · FAIL";
+  const char* verdict = session.history.failed() == 0 ? " · PASS" : " · FAIL";
   const std::string title =
-      formatted("{} · {}{} · Lumascope", session.source_name,
-                std::filesystem::path(session.runner.kernel()).filename().string(),
-                session.runner.audit() ? verdict : "");
+      formatted("{} · {}{} · Lumascope", session.workbench.source_name(),
+                session.workbench.kernel().name(), session.frame().audit() ? verdict : "");
   if (title != glfwGetWindowTitle(window)) glfwSetWindowTitle(window, title.c_str());
 }
 
@@ -116,28 +115,31 @@ Window::Ending Window::run(Devices& devices, const SessionOptions& session_optio
   int frames_owed = Viewer::kFramesToSettle;
   int frames_shown = 0;
   Stopwatch since_frame;
-  while (glfwWindowShouldClose(window) == 0 && !session.quit_wanted &&
+  while (glfwWindowShouldClose(window) == 0 && !session.playback.quit_wanted &&
          frames_shown != options.frames) {
     throw_if_interrupted();
     // With nothing to show, sleep: only input, and a look at the watched files, wake the loop.
-    const bool is_busy = frames_owed > 0 || session.is_playing() || session.runner.is_behind();
+    const bool is_busy =
+        frames_owed > 0 || session.is_playing() || session.workbench.runner().is_behind();
     is_busy && !is_hidden(window) ? glfwPollEvents() : glfwWaitEventsTimeout(0.05);
     if (input.take_activity()) frames_owed = Viewer::kFramesToSettle;
     const bool has_news = session.poll();
     if (is_hidden(window) || !(is_busy || has_news || frames_owed > 0)) continue;
     // A comparison has news all the time, and must have the device to itself for most of it.
-    frames_owed = has_news && !session.comparing.task.pending() ? Viewer::kFramesToSettle
-                                                                : std::max(0, frames_owed - 1);
+    frames_owed = has_news && !session.comparison.is_running() ? Viewer::kFramesToSettle
+                                                               : std::max(0, frames_owed - 1);
 
     Theme::set_scale(options.scale.value_or(monitor_scale(window)));
-    swapchain.configure(framebuffer_size(window), session.settings.vsync);
+    swapchain.configure(framebuffer_size(window), session.view.settings.vsync);
     WindowInput::begin_frame();
     viewer.frame(std::min(std::exchange(since_frame, {}).seconds(), 0.1));
     update_title(window, session);
-    if (options.frames && !session.is_preparing() && !session.runner.is_behind()) ++frames_shown;
+    if (options.frames && !session.workbench.is_preparing() &&
+        !session.workbench.runner().is_behind())
+      ++frames_shown;
   }
-  remember_size(window, session.settings);
-  return {session.settings, session.runner.has_failed()};
+  remember_size(window, session.view.settings);
+  return {session.view.settings, session.has_failed()};
 }
 
 }  // namespace lumascope::ui

@@ -27,7 +27,7 @@ WindowInput::WindowInput(GLFWwindow* window, Session& session)
   glfwSetWindowRefreshCallback(window, [](GLFWwindow* w) { of(w).exposed_ = true; });
   glfwSetFramebufferSizeCallback(window, [](GLFWwindow* w, int, int) { of(w).exposed_ = true; });
   glfwSetDropCallback(window, [](GLFWwindow* w, int count, const char** paths) {
-    of(w).session_.open({paths, paths + count});
+    of(w).session_.workbench.open({paths, paths + count});
   });
 }
 

@@ -1,13 +1,16 @@
 lumascope_layer(worker
-  SOURCES compile.cpp kernel_file.cpp process.cpp user_kernel.cpp
+  SOURCES compile.cpp dependency_files.cpp kernel_cache.cpp open_kernel.cpp process.cpp
+          user_kernel.cpp
   USES lumascope_backend)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(lumascope_worker SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 # The child's half goes in lib/lumascope, where worker::support_folder() looks for it.
 set(support ${PROJECT_BINARY_DIR}/lib/lumascope)
 
 # It is loaded beside the user's code and into the user's Python, so it brings no libraries and
 # exports nothing of its C++ runtime.
-add_library(lumascope_worker_library SHARED child/serve.cpp child/whole_context_backend.cpp)
+add_library(lumascope_worker_library SHARED child/serve.cpp child/whole_context.cpp)
 target_include_directories(lumascope_worker_library PUBLIC ${PROJECT_BINARY_DIR}/layers/worker)
 target_link_libraries(lumascope_worker_library PRIVATE lumascope_backend)
 target_link_options(lumascope_worker_library PRIVATE

@@ -2,13 +2,11 @@
 
 #include <unistd.h>
 
-#include <cstring>
-#include <fstream>
-#include <sstream>
-
+#include "core/file_stamp.hpp"
 #include "core/interrupt.hpp"
+#include "core/read_text.hpp"
 #include "core/stopwatch.hpp"
-#include "worker/file_stamp.hpp"
+#include "worker/dependency_files.hpp"
 #include "worker/process.hpp"
 
 namespace lumascope::worker {
@@ -37,10 +35,9 @@ fs::path find_compiler(const char* variable, const char* name) {
                     program.string(), variable);
 }
 
-std::vector<std::string> compiler_command(const fs::path& file, const WorkerOptions& options,
-                                          const DeviceInfo& device) {
+std::vector<std::string> compiler_command(const KernelSpec& spec, const DeviceInfo& device) {
   std::vector<std::string> command;
-  if (language_of(file) == KernelLanguage::cuda) {
+  if (spec.kind == KernelKind::cuda_file) {
     command = {find_compiler("CUDACXX", "nvcc"),
                formatted("-arch=sm_{}", device.architecture),
                "-Xcompiler=-fPIC",
@@ -52,41 +49,25 @@ std::vector<std::string> compiler_command(const fs::path& file, const WorkerOpti
   } else {
     command = {find_compiler("CXX", "c++"), "-march=native", "-std=c++20", "-fPIC", "-pthread"};
   }
-  command.insert(command.end(), {"-O3", "-shared", absolute(file)});
-  command.insert(command.end(), options.compiler_flags.begin(), options.compiler_flags.end());
+  command.insert(command.end(), {"-O3", "-shared", fs::absolute(spec.source)});
+  std::ranges::copy(spec.options.compiler_flags, std::back_inserter(command));
   return command;
 }
 
-/// The prerequisites in a Makefile rule as compilers write it.
-std::vector<fs::path> read_dependencies(const fs::path& file) {
-  std::vector<fs::path> files;
-  std::ifstream rule(file);
-  bool after_target = false;
-  for (std::string word, more; rule >> word;) {
-    while (word.size() > 1 && word.ends_with('\\') && rule >> more) {
-      word.back() = ' ';
-      word += more;
-    }
-    for (const std::string_view escape : {"\\#", "$$"}) {
-      for (auto at = word.find(escape); at != std::string::npos; at = word.find(escape, at + 1)) {
-        word.erase(at, 1);
-      }
-    }
-    if (after_target && word != "\\") files.emplace_back(word);
-    after_target |= word.ends_with(':');
+/// Everything but the contents of files that decides what a build makes.
+std::string recipe_of(const std::vector<std::string>& command, const KernelSpec& spec,
+                      const DeviceInfo& device) {
+  std::string variables;
+  for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH",
+                               "COMPILER_PATH", "GCC_EXEC_PREFIX", "LD_RUN_PATH", "NVCC_CCBIN",
+                               "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) {
+    if (const char* value = std::getenv(variable))
+      variables += formatted("\n{}={}", variable, value);
   }
-  return files;
-}
-
-std::string digest(const std::string& text) {
-  return formatted("{:016x}", std::hash<std::string>{}(text));
-}
-
-std::string digest_of_contents(const std::vector<fs::path>& files) {
-  std::string digests;
-  for (const fs::path& file : files)
-    digests += change_time(file) == 0 ? "-" : digest(read_source(file));
-  return digest(digests);
+  // The user's flags and variables may hold relative paths, and -march=native means this device.
+  const bool may_be_relative = !spec.options.compiler_flags.empty() || !variables.empty();
+  return formatted("{}\n{}\n{}\n{}{}", join(command, "\n"), change_time(command[0]), device.name,
+                   may_be_relative ? fs::current_path().string() : "", variables);
 }
 
 /// A folder for one build's files, so that builds of one kernel can run side by side.
@@ -123,54 +104,65 @@ bool run_compiler(std::vector<std::string> command, const fs::path& log,
   throw KernelError("the compiler was still running after {} s", kPatienceSeconds);
 }
 
+/// The headers and libraries that a build read, and any files that the user's flags name.
+Paths inputs_of(const Scratch& build, const KernelSpec& spec) {
+  Paths inputs = read_compiler_rule(build / "compiled.d");
+  std::ranges::copy(read_linker_rule(build / "linked.d"), std::back_inserter(inputs));
+  for (const std::string& flag : spec.options.compiler_flags) {
+    std::error_code no_file;
+    if (fs::is_regular_file(flag, no_file)) inputs.emplace_back(flag);
+  }
+  return inputs;
+}
+
+/// When the flags name a second source file, the compiler writes each one's list of headers over
+/// the last. The kernel's own is then lost, and such a build must never be taken from the cache.
+bool includes_kernel(const Paths& inputs, const KernelSpec& spec) {
+  return std::ranges::count(inputs, fs::absolute(spec.source).lexically_normal(),
+                            &fs::path::lexically_normal) > 0;
+}
+
+/// If so, there is no telling which version the compiler read.
+bool was_saved_during(const Scratch& build, const fs::path& file) {
+  // A time far beyond the build's end is that of a file server whose clock runs ahead.
+  const std::int64_t changed = change_time(file);
+  return changed > change_time(build / "start") &&
+         changed <= change_time(build / "so") + 1'000'000'000;
+}
+
 }  // namespace
 
-fs::path compile(const fs::path& file, const WorkerOptions& options, const DeviceInfo& device,
-                 const std::stop_token& stop, std::vector<fs::path>& sources) {
-  // The recipe names the list of headers that its last build read; their contents name the library.
-  const std::vector<std::string> command = compiler_command(file, options, device);
-  const std::string recipe =
-      digest(formatted("{}\n{}\n{}\n{}", join(command, "\n"), change_time(command[0]), device.name,
-                       options.compiler_flags.empty() ? "" : fs::current_path().string()));
-  const fs::path cache = kernel_cache_folder();
-  const fs::path dependencies = cache / (recipe + ".d");
-  const auto library = [&] { return cache / (recipe + digest_of_contents(sources) + ".so"); };
-  // False if the rule is another source's among the flags: compilers keep only the last one's.
-  const auto read_sources = [&](const fs::path& rule) {
-    sources = read_dependencies(rule);
-    const bool is_whole = std::ranges::count(sources, absolute(file).lexically_normal(),
-                                             &fs::path::lexically_normal) > 0;
-    std::ranges::copy_if(options.compiler_flags, std::back_inserter(sources),
-                         [](const std::string& flag) {
-                           std::error_code no_file;
-                           return fs::is_regular_file(flag, no_file);
-                         });
-    return is_whole;
-  };
-  if (read_sources(dependencies) && exists(library())) return library();
+fs::path compile(const KernelSpec& spec, const DeviceInfo& device, const std::stop_token& stop,
+                 Paths& inputs) {
+  const std::vector<std::string> command = compiler_command(spec, device);
+  const fs::path cache = cache_folder();
+  const CacheEntry entry(cache, recipe_of(command, spec, device));
+  inputs = entry.last_inputs();
+  if (fs::path library = entry.library_for(inputs);
+      includes_kernel(inputs, spec) && CacheEntry::holds(library)) {
+    return library;
+  }
 
   for (;;) {
-    const Scratch scratch(cache);
-    std::ofstream(scratch / "start").put('\n');
-    std::vector<std::string> build = command;
-    build.insert(build.end(), {"-o", scratch / "so", "-MMD", "-MF", scratch / "d"});
-    const bool built = run_compiler(std::move(build), scratch / "log", stop);
-    if (exists(scratch / "d")) read_sources(scratch / "d");
+    const Scratch build(cache);
+    std::ofstream(build / "start").put('\n');
+    std::vector<std::string> whole = command;
+    // -MD and not -MMD, which leaves out every header that is found through a system path.
+    whole.insert(whole.end(), {"-o", build / "so", "-MD", "-MF", build / "compiled.d", "-Xlinker",
+                               "--dependency-file=" + (build / "linked.d").string()});
+    const bool built = run_compiler(std::move(whole), build / "log", stop);
+    if (exists(build / "compiled.d")) inputs = inputs_of(build, spec);
 
-    const std::string messages(trim(read_source(scratch / "log")));
-    if (!built) throw KernelError("{} does not compile:\n{}", file.string(), messages);
-    // If a file was saved meanwhile, there is no telling which version the compiler read.
-    const fs::path result = library();
-    const auto is_newer = [&](const fs::path& source) {
-      return change_time(source) > change_time(scratch / "start") &&
-             change_time(source) <= change_time(scratch / "so") + 1'000'000'000;
-    };
-    if (std::ranges::any_of(sources, is_newer)) continue;
+    const std::string messages(trim(read_text(build / "log")));
+    if (!built) throw KernelError("{} does not compile:\n{}", spec.source, messages);
+    fs::path library = entry.library_for(inputs);
+    if (std::ranges::any_of(inputs,
+                            [&](const auto& file) { return was_saved_during(build, file); }))
+      continue;
 
     if (!messages.empty()) warn(messages);
-    fs::rename(scratch / "so", result);
-    fs::rename(scratch / "d", dependencies);
-    return result;
+    entry.store(build / "so", library, inputs);
+    return library;
   }
 }
 

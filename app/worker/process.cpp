@@ -14,6 +14,7 @@
 #include <sstream>
 #include <thread>
 
+#include "core/stopwatch.hpp"
 #include "worker/protocol.hpp"
 
 namespace lumascope::worker {
@@ -58,6 +59,14 @@ std::filesystem::path support_folder() {
   return folder;
 }
 
+bool reap(pid_t child, double limit_seconds) {
+  for (const Stopwatch waiting; waitpid(child, nullptr, WNOHANG) == 0;) {
+    if (waiting.seconds() > limit_seconds) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return true;
+}
+
 Process::Process(std::vector<std::string> command, const std::filesystem::path& log) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
@@ -75,8 +84,9 @@ Process::Process(std::vector<std::string> command, const std::filesystem::path& 
 Process::~Process() {
   // The child is reaped only here, so its number cannot have passed to another process.
   kill(-pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
   close(socket_);
+  if (!reap(pid_, kDeviceTimeoutSeconds))
+    warn(formatted("process {} does not end: its driver may be stuck (see dmesg)", pid_));
 }
 
 void Process::send(std::span<const std::byte> message) const {

@@ -13,6 +13,10 @@ namespace lumascope::worker {
 /// The folder beside the program that holds the worker and its Python half.
 std::filesystem::path support_folder();
 
+/// Waits for a child to end, but not for ever: even SIGKILL does not end one that is stuck inside a
+/// driver. False if it is still there.
+bool reap(pid_t child, double limit_seconds);
+
 /// A child in a process group of its own, joined to us by a socket on its descriptor kSocket.
 /// Destroying this kills the whole group. If we are killed instead, the child sees the socket
 /// close and does the same.
@@ -30,6 +34,7 @@ class Process {
   /// Waits a few milliseconds at most.
   bool receive(std::span<std::byte> message) const;
 
+  /// How the child ended.
   struct Ending {
     bool success;
     std::string how;  ///< "crashed with SIGSEGV (Segmentation fault)", "exited with status 1".

@@ -23,8 +23,9 @@ inline Text to_text(std::string_view text) {
   return fixed;
 }
 
+/// What the program wants done. Each action reads only the fields that it needs.
 struct Request {
-  enum class Action { load, run, time };
+  enum class Action { load, run, time, release };
 
   Action action = Action::load;
   Text file{};
@@ -34,10 +35,12 @@ struct Request {
   Trial trial;
 };
 
+/// What came of a request.
 struct Reply {
-  Text error{};        ///< Empty on success.
-  bool fatal = false;  ///< The CUDA context is dead, and the worker is ending.
-  double microseconds = 0;
+  Text error{};               ///< Empty on success.
+  bool fatal = false;         ///< The CUDA context is dead, and the worker is ending.
+  bool lacks_memory = false;  ///< The error is a full device's doing, and not the kernel's.
+  TrialTime time;
   bool launch_blocks = false;
   bool returned_own_tensor = false;
 };

@@ -3,6 +3,7 @@
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
 #include "worker/compile.hpp"
+#include "worker/kernel_cache.hpp"
 
 namespace lumascope {
 namespace {
@@ -18,28 +19,26 @@ constexpr double kPythonCompileSeconds = 900;
 
 }  // namespace
 
-UserKernel::UserKernel(std::filesystem::path file, WorkerOptions options, DeviceInfo device,
-                       std::stop_token stop)
-    : file_(std::move(file)),
-      language_(language_of(file_)),
-      options_(std::move(options)),
+UserKernel::UserKernel(KernelSpec spec, Formats formats, DeviceInfo device, std::stop_token stop)
+    : spec_(std::move(spec)),
+      formats_(formats),
       device_(std::move(device)),
       stop_(std::move(stop)) {
-  require_runnable(file_, device_);
+  spec_.require_runnable_on(device_);
 }
 
 void UserKernel::load() {
   // First, so that the child starts CUDA while the compiler runs.
   start_child();
-  loadable_ = language_ == KernelLanguage::python
-                  ? absolute(file_)
-                  : worker::compile(file_, options_, device_, stop_, headers_);
+  loadable_ = is_python() ? std::filesystem::absolute(spec_.source)
+                          : worker::compile(spec_, device_, stop_, build_inputs_);
   load_in_child();
+  worker::prune_cache(worker::cache_folder());
 }
 
 std::vector<std::filesystem::path> UserKernel::sources() const {
-  std::vector<std::filesystem::path> files = headers_;
-  files.push_back(file_);
+  std::vector<std::filesystem::path> files = build_inputs_;
+  files.emplace_back(spec_.source);
   return files;
 }
 
@@ -48,7 +47,7 @@ void UserKernel::start_child() {
   const std::filesystem::path support = worker::support_folder();
   const std::string ordinal =
       std::to_string(device_.backend == BackendKind::cuda ? device_.ordinal : worker::kOnCpu);
-  if (language_ != KernelLanguage::python) {
+  if (!is_python()) {
     child_ = std::make_unique<worker::Process>(
         std::vector<std::string>{support / "worker", "serve", ordinal});
     return;
@@ -56,8 +55,8 @@ void UserKernel::start_child() {
   try {
     // -B keeps __pycache__ out of the user's folder; -u shows prints as they happen.
     child_ = std::make_unique<worker::Process>(
-        std::vector<std::string>{options_.python, "-Bu", support / "python/run_submission.py",
-                                 support / "libworker.so", ordinal, kernel_cache_folder()});
+        std::vector<std::string>{spec_.options.python, "-Bu", support / "python/run_submission.py",
+                                 support / "libworker.so", ordinal, worker::cache_folder()});
   } catch (const KernelError& error) {
     throw KernelError("{}. A .py kernel needs Python with PyTorch: name it with --python",
                       error.what());
@@ -65,10 +64,11 @@ void UserKernel::start_child() {
 }
 
 void UserKernel::load_in_child() {
-  const double allowance =
-      language_ == KernelLanguage::python ? kPythonStartSeconds : kNativeStartSeconds;
-  exchange({.action = Request::Action::load, .file = worker::to_text(loadable_.native())},
-           allowance + options_.timeout_seconds);
+  const double allowance = is_python() ? kPythonStartSeconds : kNativeStartSeconds;
+  exchange({.action = Request::Action::load,
+            .file = worker::to_text(loadable_.native()),
+            .layout = {.formats = formats_}},
+           allowance + spec_.options.timeout_seconds);
 }
 
 std::optional<std::string> UserKernel::refusal(const Layout& layout) const {
@@ -80,17 +80,28 @@ void UserKernel::run(const Workspace& workspace, const Weights& /*weights*/) {
   request(Request::Action::run, workspace, {});
 }
 
-double UserKernel::time(const Workspace& workspace, const Trial& trial,
-                        const Weights& /*weights*/) {
+TrialTime UserKernel::time(const Workspace& workspace, const Trial& trial,
+                           const Weights& /*weights*/) {
   return request(Request::Action::time, workspace, trial);
 }
 
-double UserKernel::request(Request::Action action, const Workspace& workspace, const Trial& trial) {
+void UserKernel::release_workspace() {
+  try {
+    if (child_ && imported_.memory)
+      exchange({.action = Request::Action::release}, kNativeStartSeconds);
+  } catch (const KernelError&) {  // NOLINT(bugprone-empty-catch)
+    // The child is gone, which lets go just as well.
+  }
+  imported_ = {};
+}
+
+TrialTime UserKernel::request(Request::Action action, const Workspace& workspace,
+                              const Trial& trial) {
   if (!child_) {
     start_child();
     load_in_child();
   }
-  const Buffer until_child_lets_go = std::exchange(imported_, workspace.buffer);
+  const Buffer until_child_lets_go = std::exchange(imported_, workspace.buffer());
   // The timeout is for one launch. A trial has many, and the timer may have to start it over.
   const int launches = trial.lead_in() + trial.launches;
   double allowance = 0;
@@ -102,13 +113,13 @@ double UserKernel::request(Request::Action action, const Workspace& workspace, c
   const Reply reply = exchange({.action = action,
                                 .memory = imported_.handle,
                                 .memory_bytes = imported_.bytes,
-                                .layout = workspace.layout,
+                                .layout = workspace.layout(),
                                 .trial = trial},
-                               options_.timeout_seconds + allowance);
-  seconds_per_launch_ = std::min(answering.seconds() / launches, options_.timeout_seconds);
+                               spec_.options.timeout_seconds + allowance);
+  seconds_per_launch_ = std::min(answering.seconds() / launches, spec_.options.timeout_seconds);
   launch_blocks_ |= reply.launch_blocks;
   returned_own_tensor_ |= reply.returned_own_tensor;
-  return reply.microseconds;
+  return reply.time;
 }
 
 Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
@@ -128,7 +139,7 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
       throw KernelError("{} {}", name(), ending->how);
     }
     // Python kernels compile on first use, and Triton again for new sizes. That is no hang.
-    if (language_ == KernelLanguage::python && since_look.seconds() > 0.1) {
+    if (is_python() && since_look.seconds() > 0.1) {
       const double stretch = std::exchange(since_look, {}).seconds();
       if (child->has_busy_descendant()) compiling_seconds += stretch;
     }
@@ -140,6 +151,8 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
   const bool failed = reply.error[0] != '\0';
   if (!failed || (!reply.fatal && request.action != Request::Action::load))
     child_ = std::move(child);
+  if (reply.lacks_memory)
+    throw CapacityError("the device has no memory left for the process of {}", name());
   if (failed) throw KernelError("{}: {}", name(), reply.error.data());
   return reply;
 }
@@ -155,16 +168,6 @@ std::vector<std::string> UserKernel::caveats() const {
                       " waits for the GPU itself, so its times include a round trip to the host.");
   }
   return caveats;
-}
-
-std::unique_ptr<Kernel> open_kernel(const std::string& name, Backend& backend,
-                                    const WorkerOptions& options, const std::stop_token& stop) {
-  if (!is_kernel_file(name)) {
-    return std::make_unique<BuiltinKernel>(backend, find_builtin(backend, name));
-  }
-  auto kernel = std::make_unique<UserKernel>(name, options, backend.device(), stop);
-  kernel->load();
-  return kernel;
 }
 
 }  // namespace lumascope

@@ -3,9 +3,9 @@
 
 #include <random>
 
-#include "backend/kernel.hpp"
-#include "bench/sweep.hpp"
+#include "backend/builtin_kernel.hpp"
 #include "support/devices.hpp"
+#include "verify/sweep.hpp"
 
 namespace lumascope::test {
 namespace {
@@ -41,7 +41,7 @@ struct Mirrored {
         offset(first),
         stride(Channels * image.width + padding),
         host(offset + stride * image.height - padding + slack, kGuard),
-        device(backend.allocate(host.size() * sizeof(float), Placement::device)) {}
+        device(backend.allocator->allocate(host.size() * sizeof(float), Placement::device)) {}
 
   View<float, Channels> view(float* base) const {
     return {base + offset, stride * sizeof(float), size};
@@ -66,10 +66,14 @@ testing::AssertionResult converts(Backend& backend, const Builtin& kernel, const
     std::generate_n(rgb.view(rgb.host.data()).row(y), 3 * shape.size.width,
                     [&] { return std::uniform_real_distribution(0.0F, 1.0F)(random); });
   }
-  backend.copy(rgb.whole(rgb.host.data()), rgb.whole(rgb.device.data<float>()));
-  backend.copy(gray.whole(gray.host.data()), gray.whole(gray.device.data<float>()));
-  kernel.launch(rgb.view(rgb.device.data<float>()), gray.view(gray.device.data<float>()), {});
-  backend.copy(gray.whole(gray.device.data<float>()), gray.whole(gray.host.data()));
+  backend.queue->copy(pixels_of(rgb.whole(rgb.host.data())),
+                      pixels_of(rgb.whole(rgb.device.data<float>())));
+  backend.queue->copy(pixels_of(gray.whole(gray.host.data())),
+                      pixels_of(gray.whole(gray.device.data<float>())));
+  kernel.launch(pixels_of(rgb.view(rgb.device.data<float>())),
+                pixels_of(gray.view(gray.device.data<float>())), {});
+  backend.queue->copy(pixels_of(gray.whole(gray.device.data<float>())),
+                      pixels_of(gray.whole(gray.host.data())));
   const GrayImage input_after = download(backend, rgb.whole(rgb.device.data<float>()));
 
   if (!std::equal(rgb.host.begin(), rgb.host.end(), input_after.view().data)) {
@@ -93,7 +97,8 @@ testing::AssertionResult converts(Backend& backend, const Builtin& kernel, const
 using Kernels = OnEachBackend;
 
 TEST_P(Kernels, AreWithinFourUlpAndTouchNothingElse) {
-  for (const std::string& name : builtin_names(*backend)) {
+  for (const KernelSpec& spec : builtin_specs(*backend)) {
+    const std::string& name = spec.source;
     // It is a baseline, not ours to hold to this.
     if (name == "npp") continue;
     for (unsigned seed = 0; seed < 300; ++seed) {
@@ -118,7 +123,7 @@ TEST_P(Kernels, PassTheSweepWithAnyWeights) {
   for (const Weights& weights : {Weights{}, Weights{2, -1.5, 0}}) {
     BuiltinKernel tuned(*backend, find_builtin(*backend, "tuned"));
     const SweepReport report =
-        run_sweep(*backend, tuned, {.criteria = {weights}}, [](double, auto) {});
+        run_sweep(*backend, tuned, {.problem = {.weights = weights}}, [](double, auto) {});
     EXPECT_TRUE(report.passed()) << to_string(report);
     EXPECT_EQ(report.diagnosis, std::vector<std::string>{});
   }

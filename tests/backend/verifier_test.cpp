@@ -1,6 +1,5 @@
 #include <numeric>
 
-#include "engine/guards.hpp"
 #include "support/devices.hpp"
 
 namespace lumascope::test {
@@ -11,18 +10,17 @@ class Verifier : public OnEachBackend {
   static constexpr Size kSize{1237, 311};
 
   void convert(Pattern pattern = Pattern::noise, const Weights& weights = {}) {
-    const Layout layout{kSize, 1, true};
-    images = {backend->allocate(layout.bytes(), Placement::device), layout};
-    backend->generate({pattern}, images.rgb());
-    arm(*backend, images);
-    backend->builtins().front().launch(images.rgb(), images.gray(), weights);
+    images = {*backend->allocator, {.size = kSize, .pitched = true}};
+    backend->passes->generate({pattern}, images.input());
+    backend->passes->fill(images.output(), kPoisonBits);
+    backend->builtins.front().launch(images.input(), images.output(), weights);
   }
   void set(Point pixel, std::uint32_t bits) {
-    backend->fill(images.gray().crop({pixel, {1, 1}}), bits);
+    backend->passes->fill(pixels_of(gray_of(images).crop({pixel, {1, 1}})), bits);
   }
   Inspection inspect() {
-    backend->inspect({images.rgb(), images.gray()});
-    return backend->inspection();
+    backend->passes->inspect({images.input(), images.output()});
+    return backend->passes->results().inspection;
   }
 
   Workspace images;
@@ -67,7 +65,7 @@ TEST_P(Verifier, CountsValuesAsThePixelsHaveThem) {
   convert(Pattern::gradient);
   inspect();  // A second pass must not add to the first.
   const Inspection found = inspect();
-  const GrayImage gray = download(*backend, images.gray());
+  const GrayImage gray = download(*backend, gray_of(images));
   const std::span values(gray.view().data, kSize.pixels());
   std::array<std::uint32_t, kHistogramBins> bins{};
   for (const float value : values) ++bins[static_cast<int>(value * kHistogramBins)];
@@ -92,10 +90,9 @@ LUMASCOPE_ON_EACH_BACKEND(Verifier);
 using Patterns = OnEachBackend;
 
 RgbImage generate(Backend& backend, const PatternSpec& spec) {
-  const Layout layout{{517, 263}, 1, true};
-  const Workspace images{backend.allocate(layout.bytes(), Placement::device), layout};
-  backend.generate(spec, images.rgb());
-  return download(backend, images.rgb());
+  const Workspace images(*backend.allocator, {.size = {517, 263}, .pitched = true});
+  backend.passes->generate(spec, images.input());
+  return download(backend, rgb_of(images));
 }
 
 TEST_P(Patterns, AreTheSameOnBothBackEnds) {

@@ -22,11 +22,12 @@ void expect_fresh_frames(Devices& devices, Size size, int frames) {
     std::vector<gfx::HostBuffer> copies;
     for (int i = 0; i < kBatch; ++i) {
       const Planes planes = transport->begin_compute();
-      backend.generate({Pattern::noise, static_cast<std::uint32_t>(first + i)}, planes.source);
-      backend.fill(planes.result, kPoisonBits);
-      backend.builtins().front().launch(planes.source, planes.result, {});
+      backend.passes->generate({Pattern::noise, static_cast<std::uint32_t>(first + i)},
+                               planes.source.pixels);
+      backend.passes->fill(planes.result.pixels, kPoisonBits);
+      backend.builtins.front().launch(planes.source.pixels, planes.result.pixels, {});
       transport->end_compute({.result = true});
-      if (!is_shared) backend.wait();
+      if (!is_shared) backend.queue->wait();
 
       gfx::Submission& submission = submissions.emplace_back(gfx::Gpu::begin(commands[i]));
       transport->acquire(submission);
@@ -37,7 +38,8 @@ void expect_fresh_frames(Devices& devices, Size size, int frames) {
     gpu.drain();
 
     for (int i = 0; i < kBatch; ++i) {
-      const auto* gray = reinterpret_cast<const float*>(copies[i].bytes().data());
+      const auto* gray = reinterpret_cast<const float*>(copies[i].bytes().data()) +
+                         transport->guard_rows() * size.width;
       int stale = 0;
       for (std::uint32_t pixel = 0; pixel < size.pixels(); ++pixel) {
         const Rgb rgb = pattern::noise(pixel, first + i);
@@ -89,15 +91,16 @@ using Capacity = OnEachBackend;
 TEST_P(Capacity, ErrorsLeaveTheViewerWorking) {
   Stage stage(GetParam(), {64, 64});
   stage.run(2);
-  EXPECT_THROW(stage.session.runner.set_source({{65535, 16}}), CapacityError);
-  EXPECT_THROW(stage.devices.backend->allocate(std::size_t{1} << 45U, Placement::device),
+  EXPECT_THROW(stage.session.workbench.runner().set_source({{65535, 16}}), CapacityError);
+  EXPECT_THROW(stage.devices.backend->allocator->allocate(std::size_t{1} << 45U, Placement::device),
                CapacityError);
   if (on_gpu()) {
-    const Buffer hog = backend->allocate(backend->free_bytes() - (1UL << 30U), Placement::device);
-    EXPECT_THROW(stage.session.runner.set_source({{16384, 16384}}), CapacityError);
+    const Buffer hog = backend->allocator->allocate(backend->allocator->free_bytes() - (1UL << 30U),
+                                                    Placement::device);
+    EXPECT_THROW(stage.session.workbench.runner().set_source({{16384, 16384}}), CapacityError);
   }
   stage.run(2);
-  EXPECT_EQ(stage.session.runner.source().size, (Size{64, 48}));
+  EXPECT_EQ(stage.session.workbench.source().size, (Size{64, 48}));
   EXPECT_TRUE(passes(stage.session));
 }
 

@@ -1,8 +1,8 @@
-#include "backend/cuda_backend.hpp"
-#include "backend/kernel.hpp"
-#include "bench/sweep.hpp"
+#include "backend/builtin_kernel.hpp"
+#include "backend/cuda_queue.hpp"
 #include "lumascope/gray.hpp"
 #include "support/devices.hpp"
+#include "verify/sweep.hpp"
 
 namespace lumascope::test {
 namespace {
@@ -21,12 +21,12 @@ TEST(GrayArguments, AreCheckedBeforeAnyCudaCall) {
 
 class Library : public OnEachBackend {
  protected:
-  cudaStream_t stream() const { return dynamic_cast<CudaBackend&>(*backend).stream(); }
-  Workspace make(const Layout& layout) const {
-    return {backend->allocate(layout.bytes(), Placement::device), layout};
-  }
+  cudaStream_t stream() const { return dynamic_cast<CudaQueue&>(*backend->queue).stream(); }
+  Workspace make(const Layout& layout) const { return {*backend->allocator, layout}; }
   Audit audit(const Workspace& images, const std::function<void()>& run) const {
-    return audit_run(*backend, images, 0, {images.layout.size, {Pattern::noise}}, {}, run);
+    const Builtin builtin{.launch = [&](PixelView, PixelSpan, const Weights&) { run(); }};
+    BuiltinKernel kernel(*backend, builtin);
+    return audit_run(*backend, kernel, images, {images.layout().size, {Pattern::noise}}, {});
   }
   cudaError_t launch(RgbView rgb, GraySpan gray, GrayWeights weights = {},
                      CacheUse cache = CacheUse::keep_result) const {
@@ -41,8 +41,8 @@ TEST_P(Library, CanBeCapturedInAGraph) {
   cudaGraphExec_t runnable = nullptr;
   const auto capture = [&] {
     ASSERT_EQ(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal), cudaSuccess);
-    ASSERT_EQ(launch(images.rgb(), images.gray(), {1, 1, 1}), cudaSuccess);
-    ASSERT_EQ(launch(images.rgb(), images.gray(), {}, CacheUse::neutral), cudaSuccess);
+    ASSERT_EQ(launch(rgb_of(images), gray_of(images), {1, 1, 1}), cudaSuccess);
+    ASSERT_EQ(launch(rgb_of(images), gray_of(images), {}, CacheUse::neutral), cudaSuccess);
     ASSERT_EQ(cudaStreamEndCapture(stream(), &graph), cudaSuccess);
   };
   EXPECT_EQ(audit(images, capture).verdict.unwritten, 1001 * 999);
@@ -59,20 +59,20 @@ TEST_P(Library, CanBeCapturedInAGraph) {
 TEST_P(Library, KeepsStreamOrderBackToBack) {
   const Size small{384, 128};
   const Workspace first = make({{3 * small.width, small.height}});
-  const Workspace second = make({small, 16});
-  const auto middle = RgbSpan::dense(first.gray().data, small);
-  backend->generate({Pattern::noise}, first.rgb());
+  const Workspace second = make({.size = small, .slots = 16});
+  const auto middle = RgbSpan::dense(gray_of(first).data, small);
+  backend->passes->generate({Pattern::noise}, first.input());
   for (int round = 0; round < 50; ++round) {
-    ASSERT_TRUE(backend->run_held([&] {
+    ASSERT_TRUE(backend->clock->run_held([&] {
       for (int slot = 0; slot < 16; ++slot) {
-        EXPECT_EQ(launch(first.rgb(), first.gray(), {1.0F * (round * 16 + slot), 0, 0}),
+        EXPECT_EQ(launch(rgb_of(first), gray_of(first), {1.0F * (round * 16 + slot), 0, 0}),
                   cudaSuccess);
-        EXPECT_EQ(launch(middle, second.gray(slot), {0, 0, 1}), cudaSuccess);
+        EXPECT_EQ(launch(middle, gray_of(second, slot), {0, 0, 1}), cudaSuccess);
       }
     }) || round == 0);
-    const RgbImage input = download(*backend, first.rgb());
+    const RgbImage input = download(*backend, rgb_of(first));
     for (int slot = 0; slot < 16; ++slot) {
-      const GrayImage got = download(*backend, second.gray(slot));
+      const GrayImage got = download(*backend, gray_of(second, slot));
       for (int i = 0; i < small.pixels(); ++i) {
         ASSERT_EQ(got.view().data[i],
                   static_cast<float>(round * 16 + slot) * input.view().data[9 * i + 6]);
@@ -87,17 +87,19 @@ using Huge = Library;
 
 TEST_P(Huge, ImagesPastTwoToThe31FloatsAreRight) {
   for (const bool pitched : {false, true}) {
-    const Layout layout{kHugeSize, 1, pitched};
-    if (backend->free_bytes() < layout.bytes()) GTEST_SKIP() << "skipped: it needs 12 GB";
+    const Layout layout{.size = kHugeSize, .pitched = pitched};
+    if (backend->allocator->free_bytes() < layout.bytes())
+      GTEST_SKIP() << "skipped: it needs 12 GB";
     const Workspace images = make(layout);
-    for (const std::string& name : builtin_names(*backend)) {
-      const Builtin& kernel = find_builtin(*backend, name);
-      if (builtin_refusal(kernel, layout.rgb_bytes())) continue;
-      const auto run = [&] { kernel.launch(images.rgb(), images.gray(), {}); };
+    for (const KernelSpec& spec : builtin_specs(*backend)) {
+      const std::string& name = spec.source;
+      const Builtin kernel = find_builtin(*backend, name);
+      if (BuiltinKernel(*backend, kernel).refusal(layout)) continue;
+      const auto run = [&] { kernel.launch(images.input(), images.output(), {}); };
       EXPECT_TRUE(audit(images, run).passed()) << name;
       const Rect last{{kHugeSize.width - 1, kHugeSize.height - 1}, {1, 1}};
-      EXPECT_NEAR(*download(*backend, images.gray().crop(last)).view().data,
-                  expected_gray(download(*backend, images.rgb().crop(last)).view().data), 3e-7)
+      EXPECT_NEAR(*download(*backend, gray_of(images).crop(last)).view().data,
+                  expected_gray(download(*backend, rgb_of(images).crop(last)).view().data), 3e-7)
           << name;
     }
   }

@@ -9,7 +9,5 @@ add_executable(lumascope_io_tests
   npy_test.cpp stb_test.cpp support.cpp tiff_test.cpp webp_test.cpp write_test.cpp)
 target_link_libraries(lumascope_io_tests PRIVATE
   lumascope_io GTest::gtest_main OpenEXR::OpenEXR PkgConfig::FIXTURE_CODECS)
-target_compile_definitions(lumascope_io_tests PRIVATE
-  LUMASCOPE_SAMPLES="${PROJECT_SOURCE_DIR}/../shared/images"
-  LUMASCOPE_SANITIZED=$<BOOL:${sanitizers}>)
+target_compile_definitions(lumascope_io_tests PRIVATE LUMASCOPE_SANITIZED=$<BOOL:${sanitizers}>)
 gtest_discover_tests(lumascope_io_tests DISCOVERY_MODE PRE_TEST)

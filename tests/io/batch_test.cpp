@@ -13,9 +13,10 @@ using Paths = std::vector<fs::path>;
 
 constexpr const char* kQuarter = "P2 1 1 4 1";
 
-GrayImage doubled(const RgbImage& rgb) {
-  GrayImage gray(rgb.size());
-  for (int i = 0; i < rgb.size().pixels(); ++i) gray.span().data[i] = 2 * rgb.view().data[3 * i];
+PackedImage doubled(const RgbImage& rgb) {
+  PackedImage gray(rgb.size(), kGrayFloat);
+  for (int i = 0; i < rgb.size().pixels(); ++i)
+    gray.span().as<float, 1>().data[i] = 2 * rgb.view().data[3 * i];
   return gray;
 }
 
@@ -32,7 +33,7 @@ class Batch : public FileTest {
 
   std::vector<ConversionResult> run(
       const Paths& inputs, const std::string& format,
-      const std::function<GrayImage(const RgbImage&)>& to_gray) const {
+      const std::function<PackedImage(const RgbImage&)>& to_gray) const {
     std::vector<ConversionResult> results;
     const auto caller = std::this_thread::get_id();
     convert_files(plan_conversions(inputs, folder / "out/deep/", format), ArrayLayout::automatic,
@@ -108,7 +109,7 @@ TEST_F(Batch, NotesNameTheirFile) {
 }
 
 TEST_F(Batch, AnyOtherErrorEndsIt) {
-  const auto lost = [](const RgbImage&) -> GrayImage { throw DeviceError("lost"); };
+  const auto lost = [](const RgbImage&) -> PackedImage { throw DeviceError("lost"); };
   EXPECT_THROW(run({put(kQuarter, "a"), put(kQuarter, "b")}, "png", lost), DeviceError);
   EXPECT_TRUE(fs::is_empty(folder / "out/deep"));
 }

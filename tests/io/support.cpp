@@ -119,7 +119,12 @@ std::vector<std::string> FileTest::names_in_folder() const {
 
 void SampleTest::SetUp() {
   FileTest::SetUp();
-  if (!fs::exists(LUMASCOPE_SAMPLES)) GTEST_SKIP() << "no public samples in " LUMASCOPE_SAMPLES;
+  if (!fs::exists(samples())) GTEST_SKIP() << "skipped: LUMASCOPE_SAMPLES has no sample images";
+}
+
+fs::path SampleTest::samples() {
+  const char* folder = std::getenv("LUMASCOPE_SAMPLES");
+  return folder == nullptr ? fs::path() : fs::path(folder) / "images";
 }
 
 }  // namespace lumascope

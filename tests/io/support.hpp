@@ -47,11 +47,12 @@ class FileTest : public testing::Test {
   fs::path folder;
 };
 
-/// Skips where the public samples are absent.
+/// For the public sample images. It skips unless LUMASCOPE_SAMPLES names a folder that has them.
 class SampleTest : public FileTest {
  protected:
   void SetUp() override;
-  static LoadedImage sample(const fs::path& name) { return read_image(LUMASCOPE_SAMPLES / name); }
+  static LoadedImage sample(const fs::path& name) { return read_image(samples() / name); }
+  static fs::path samples();
 };
 
 }  // namespace lumascope

@@ -30,7 +30,7 @@ TEST_F(Writing, FloatFormatsKeepEveryBitOfPaddedRows) {
   const Floats padded{-0.F, 1e-42F, NAN, 7, INFINITY, -3e38F, 0.1F, 7};
   const Floats expected = as_rgb({-0.F, 1e-42F, NAN, INFINITY, -3e38F, 0.1F});
   for (const char* name : {"a.npy", "a.pfm", "a.EXR"}) {
-    EXPECT_EQ(write_gray(folder / name, {padded.data(), 16, {3, 2}}), 0);
+    EXPECT_EQ(write_gray(folder / name, pixels_of(GrayView{padded.data(), 16, {3, 2}})), 0);
     EXPECT_EQ(raw(samples_of(read_image(folder / name))), raw(expected)) << name;
   }
   const std::string npy = contents(folder / "a.npy");
@@ -41,7 +41,7 @@ TEST_F(Writing, FloatFormatsKeepEveryBitOfPaddedRows) {
 
 TEST_F(Writing, PngRoundsClampsAndCounts) {
   const Floats gray{0.49F / 255, 0.51F / 255, 0.5, 1.0001F, -0.5, 2, NAN, INFINITY};
-  EXPECT_EQ(write_gray(folder / "a.png", GrayView::dense(gray.data(), {8, 1})), 4);
+  EXPECT_EQ(write_gray(folder / "a.png", pixels_of(GrayView::dense(gray.data(), {8, 1}))), 4);
   EXPECT_EQ(samples_of(read_image(folder / "a.png")),
             as_rgb(scaled({0, 1, 128, 255, 0, 255, 0, 255})));
 }
@@ -50,7 +50,7 @@ TEST_F(Writing, NoiseSurvivesEveryPngFilterAndNearlySurvivesJpeg) {
   for (const Size size : {Size{1, 1}, Size{1, 50}, Size{3, 999}, Size{1200, 1000}}) {
     const Floats gray = noise(size);
     for (const auto& [name, tolerance] : {std::pair{"a.png", 0.F}, {"a.jpg", 0.08F}}) {
-      EXPECT_EQ(write_gray(folder / name, GrayView::dense(gray.data(), size)), 0);
+      EXPECT_EQ(write_gray(folder / name, pixels_of(GrayView::dense(gray.data(), size))), 0);
       EXPECT_LE(largest_difference(samples_of(read_image(folder / name)), as_rgb(gray)), tolerance);
     }
   }
@@ -65,10 +65,10 @@ TEST_F(Writing, ScreenshotsDropAlpha) {
 
 TEST_F(Writing, NamesTheFileAndCause) {
   EXPECT_TRUE(fails_with([] { require_gray_format("a.gif"); }, "a.gif: the output format"));
-  EXPECT_TRUE(fails_with([&] { write_text(folder / "no/a", ""); }, "no/a: cannot write: No such"));
-  EXPECT_TRUE(fails_with([&] { write_text(folder, ""); }, "Is a directory"));
+  EXPECT_TRUE(fails_with([&] { write_json(folder / "no/a", ""); }, "no/a: cannot write: No such"));
+  EXPECT_TRUE(fails_with([&] { write_json(folder, ""); }, "Is a directory"));
   fs::create_symlink("loop", folder / "loop");
-  EXPECT_TRUE(fails_with([&] { write_text(folder / "loop", ""); }, "symbolic links"));
+  EXPECT_TRUE(fails_with([&] { write_json(folder / "loop", ""); }, "symbolic links"));
 }
 
 TEST_F(Writing, AFullDiskLeavesTheOldFile) {
@@ -80,8 +80,9 @@ TEST_F(Writing, AFullDiskLeavesTheOldFile) {
   for (const char* name : {"a.npy", "a.pfm", "a.exr", "a.png", "a.jpg"}) {
     const fs::path file = put("old", name);
     setrlimit(RLIMIT_FSIZE, &tight);
-    const auto failed = fails_with(
-        [&] { write_gray(file, GrayView::dense(gray.data(), {200, 200})); }, "too large");
+    const auto failed =
+        fails_with([&] { write_gray(file, pixels_of(GrayView::dense(gray.data(), {200, 200}))); },
+                   "too large");
     setrlimit(RLIMIT_FSIZE, &old);
     EXPECT_TRUE(failed) << name;
     EXPECT_EQ(contents(file), "old");
@@ -95,13 +96,13 @@ TEST_F(Writing, AnInterruptLeavesTheOldFile) {
   // In a process of its own, since an interrupt cannot be taken back.
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const auto interrupted_write = [&] {
-    const fs::path file = put("old");
+    const fs::path file = put("old", "a.json");
     catch_interrupts();
     std::raise(SIGINT);
     try {
-      write_text(file, "new");
+      write_json(file, "new");
     } catch (const Interrupted&) {
-      const bool untouched = contents(file) == "old" && names_in_folder() == Names{"image"};
+      const bool untouched = contents(file) == "old" && names_in_folder() == Names{"a.json"};
       fs::remove_all(folder);
       std::_Exit(untouched ? 0 : 1);
     }
@@ -112,26 +113,45 @@ TEST_F(Writing, AnInterruptLeavesTheOldFile) {
 }
 
 TEST_F(Writing, KeepsLinksAndPermissions) {
-  fs::create_symlink("target", folder / "link");
-  write_text(folder / "link", "first");
-  fs::permissions(folder / "target", fs::perms::owner_all);
-  write_text(folder / "link", "second");
+  fs::create_symlink("target.json", folder / "link");
+  write_json(folder / "link", "first");
+  fs::permissions(folder / "target.json", fs::perms::owner_all);
+  write_json(folder / "link", "second");
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
-  EXPECT_EQ(contents(folder / "target"), "second");
-  EXPECT_EQ(fs::status(folder / "target").permissions(), fs::perms::owner_all);
+  EXPECT_EQ(contents(folder / "target.json"), "second");
+  EXPECT_EQ(fs::status(folder / "target.json").permissions(), fs::perms::owner_all);
+}
+
+TEST_F(Writing, ReplacesOnlyAFileOfItsOwnKind) {
+  const std::uint8_t rgba[] = {1, 2, 3, 4};
+  const auto screenshot = [&](const fs::path& file) { write_screenshot(file, {rgba, 4, {1, 1}}); };
+  fs::create_symlink(put("int x;", "k.cu"), folder / "link.png");
+  for (const fs::path& file : {folder / "k.cu", folder / "link.png", put("notes", "notes"),
+                               put("P2 1 1 1 1", "misnamed.png"), put("{}", "report.png")}) {
+    const std::string before = contents(file);
+    EXPECT_TRUE(fails_with([&] { screenshot(file); }, "not a .png file")) << file;
+    EXPECT_EQ(contents(file), before);
+  }
+  for (const fs::path& file : {put("", "empty"), put("cut short", "damaged.PNG")}) {
+    screenshot(file);
+    screenshot(file);
+    EXPECT_TRUE(contents(file).starts_with("\x89PNG")) << file;
+  }
+  write_json(put("\xef\xbb\xbf{\r\n \"schema\": 1}", "results.txt"), "{}");
+  EXPECT_EQ(contents(folder / "results.txt"), "{}");
 }
 
 TEST_F(Writing, WritesIntoAPipe) {
   ASSERT_EQ(mkfifo((folder / "fifo").c_str(), 0600), 0);
   const Stream reader(fdopen(open((folder / "fifo").c_str(), O_RDONLY | O_NONBLOCK), "r"));
-  write_text(folder / "fifo", "x");
+  write_json(folder / "fifo", "x");
   EXPECT_EQ(std::fgetc(reader.get()), 'x');
   EXPECT_TRUE(fs::is_fifo(folder / "fifo"));
 }
 
 TEST_F(Writing, AppendsToARedirectedStream) {
   const Stream log(std::fopen(put("before ").c_str(), "a"));
-  write_text("/dev/fd/" + std::to_string(fileno(log.get())), "after");
+  write_json("/dev/fd/" + std::to_string(fileno(log.get())), "after");
   EXPECT_EQ(contents(folder / "image"), "before after");
 }
 

@@ -1,7 +1,7 @@
 // The canvas through the real frame code: staged on lavapipe, and zero-copy on a GPU, against the
 // same goldens.
 
-#include "palette.h"
+#include "constants.h"
 #include "screenshots/golden.hpp"
 #include "screenshots/test_card.hpp"
 #include "support/stage.hpp"
@@ -35,18 +35,18 @@ class Canvas : public OnEachBackend {
 TEST_P(Canvas, ShowsEachView) {
   ui::Session& session = open(ViewMode::split);
   for (const auto& [name, view] : ui::kViewModes) {
-    session.settings.view = view;
+    session.view.settings.view = view;
     EXPECT_TRUE(matches_golden(shot(), formatted("view-{}", name)));
   }
 }
 
 TEST_P(Canvas, ShowsEachToneAndChannel) {
   ui::Session& session = open(ViewMode::split);
-  session.tone = gfx::Tone::srgb;
-  session.settings.exposure = -1;
+  session.view.tone = gfx::Tone::srgb;
+  session.view.settings.exposure = -1;
   EXPECT_TRUE(matches_golden(shot(), "srgb"));
-  session.tone = gfx::Tone::false_colour;
-  session.settings = {.exposure = 0.5F, .offset = -0.1F, .channel = gfx::Channel::green};
+  session.view.tone = gfx::Tone::false_colour;
+  session.view.settings = {.exposure = 0.5F, .offset = -0.1F, .channel = gfx::Channel::green};
   EXPECT_TRUE(matches_golden(shot(), "false-colour"));
 }
 
@@ -56,7 +56,7 @@ TEST_P(Canvas, ReducesAnOddSize) {
 }
 
 TEST_P(Canvas, EnlargesCrisply) {
-  open(ViewMode::split).camera.look_at({8, 4}, 32);
+  open(ViewMode::split).view.camera.look_at({8, 4}, 32);
   EXPECT_TRUE(matches_golden(shot(), "high-zoom"));
 }
 
@@ -68,7 +68,7 @@ TEST_P(Canvas, GivesEachKindOfFailureItsColour) {
   EXPECT_EQ(colour_at(errors, {81, 41}), kNanColour);
   EXPECT_EQ(colour_at(errors, {121, 41}), kInfColour);
   EXPECT_EQ(colour_at(errors, {161, 41}), kUnwrittenColour);
-  session.settings.view = ViewMode::output;
+  session.view.settings.view = ViewMode::output;
   EXPECT_TRUE(matches_golden(shot(), "failing-output"));
 }
 
@@ -90,7 +90,7 @@ TEST_P(Canvas, AgreesWithIndependentGrayValues) {
 
 TEST_P(Canvas, DoesNotAliasWhenReduced) {
   // The plate's outer rings are far finer than the screen, so they must average to mid gray.
-  open(ViewMode::input).runner.set_source({{1500, 1000}, {Pattern::zoneplate}});
+  open(ViewMode::input).workbench.runner().set_source({{1500, 1000}, {Pattern::zoneplate}});
   const gfx::Screenshot picture = shot();
   for (Point at{2, 2}; at.y < 126; ++at.y) {
     for (at.x = 2; at.x < 50; ++at.x)
@@ -100,7 +100,8 @@ TEST_P(Canvas, DoesNotAliasWhenReduced) {
 
 TEST_P(Canvas, KeepsOneBadPixelOf8192SquaredVisible) {
   open(ViewMode::error, {1, 1}, flawed(GetParam(), "one_spot"))
-      .runner.set_source({{8192, 8192}, {Pattern::bars}});
+      .workbench.runner()
+      .set_source({{8192, 8192}, {Pattern::bars}});
   stage->run(1);
   const gfx::Screenshot picture = stage->viewer.renderer().read_frame();
   // Pixel (2730, 4096) at one 64th, after a margin of 32.

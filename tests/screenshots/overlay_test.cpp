@@ -19,8 +19,8 @@ class Overlay : public OnEachBackend {
     list.Flags &= ~ImDrawListFlags_AntiAliasedFill;
     list.AddRectFilled({-50, -50}, {500, 500}, IM_COL32_BLACK);
     paint(list);
-    renderer.record(nullptr, {});
-    renderer.submit();
+    renderer.end_ui();
+    renderer.submit(nullptr, {});
     return renderer.read_frame();
   }
 

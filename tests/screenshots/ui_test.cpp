@@ -28,12 +28,24 @@ class Ui : public testing::Test {
     session.route = {{.backend = BackendKind::cuda, .name = "Test GPU", .peak_gbps = 3000},
                      {},
                      TransportKind::zero_copy};
-    session.frames_per_second = 60;
-    session.runner.kernel_times.clear();
-    for (int frame = 0; frame < 200; ++frame)
-      session.runner.kernel_times.push_back(0.009 + 0.0002 * (frame / 20 % 3));
+    session.playback.frames_per_second = 60;
+    replace_times(session);
     for (int i = 0; i < extra_frames; ++i) stage->viewer.redraw();
     return stage->viewer.screenshot();
+  }
+
+  /// Gives the history 200 runs like the last, with fixed times.
+  static void replace_times(ui::Session& session) {
+    FrameResult run = session.frame();
+    run.run_number -= 200;
+    // The pictures of a built-in kernel also show the label for a cache that was not flushed.
+    run.times.kernel.cache_warm = !session.workbench.kernel().is_file();
+    session.history = {};
+    for (int frame = 0; frame < 200; ++frame) {
+      ++run.run_number;
+      run.times.kernel.microseconds = 0.009 + 0.0002 * (frame / 20 % 3);
+      session.history.add(run);
+    }
   }
 
   void press(ImGuiKey key, ImGuiKey modifier = ImGuiKey_None) {
@@ -83,38 +95,38 @@ TEST_F(Ui, KeysJumpToTheFirstAndTheWorstFailure) {
   ui::Session& session = open(flawed(BackendKind::cpu, "spots"));
   const Rect one_pixel{{}, {1, 1}};
   press(ImGuiKey_X);
-  EXPECT_EQ(session.camera.visible(one_pixel).origin, (Point{10, 10}));
+  EXPECT_EQ(session.view.camera.visible(one_pixel).origin, (Point{10, 10}));
   press(ImGuiKey_W);
-  EXPECT_EQ(session.camera.visible(one_pixel).origin, (Point{20, 10}));
+  EXPECT_EQ(session.view.camera.visible(one_pixel).origin, (Point{20, 10}));
 }
 
 TEST_F(Ui, NormaliseSpansTheOutputAndChangesNoValue) {
   ui::Session& session = open();
-  const GrayImage before = session.runner.read_result();
+  const GrayImage before = stage->result();
   const std::span values(before.view().data, before.size().pixels());
   press(ImGuiKey_N);
   stage->run(1);
-  const float gain = std::exp2(session.settings.exposure);
-  EXPECT_NEAR(std::ranges::min(values) * gain + session.settings.offset, 0, 1e-5);
-  EXPECT_NEAR(std::ranges::max(values) * gain + session.settings.offset, 1, 1e-5);
-  EXPECT_TRUE(std::equal(values.begin(), values.end(), session.runner.read_result().view().data));
+  const float gain = std::exp2(session.view.settings.exposure);
+  EXPECT_NEAR(std::ranges::min(values) * gain + session.view.settings.offset, 0, 1e-5);
+  EXPECT_NEAR(std::ranges::max(values) * gain + session.view.settings.offset, 1, 1e-5);
+  EXPECT_TRUE(std::equal(values.begin(), values.end(), stage->result().view().data));
   press(ImGuiKey_R);
-  EXPECT_EQ(session.settings, ui::Settings{});
+  EXPECT_EQ(session.view.settings, ui::Settings{});
 }
 
 TEST_F(Ui, PausedKernelsRunOnlyForAStepOrAChange) {
   ui::Session& session = open();
   press(ImGuiKey_Space);
-  const std::size_t runs = session.runner.kernel_times.size();
+  const std::size_t runs = session.history.times().size();
   stage->run(3);
-  EXPECT_EQ(session.runner.kernel_times.size(), runs);
-  session.step_wanted = true;
+  EXPECT_EQ(session.history.times().size(), runs);
+  session.playback.step_wanted = true;
   stage->run(3);
-  EXPECT_EQ(session.runner.kernel_times.size(), runs + 1);
-  session.criteria.weights = {1, 0, 0};
+  EXPECT_EQ(session.history.times().size(), runs + 1);
+  session.workbench.choose_weights({1, 0, 0});
   stage->run(1);
   EXPECT_TRUE(passes(session));
-  EXPECT_EQ(*session.runner.read_result().view().at({24, 0}), 0.5F);
+  EXPECT_EQ(*stage->result().view().at({24, 0}), 0.5F);
 }
 
 TEST_F(Ui, ItsMemoryDoesNotDependOnWhatItHasShown) {

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <random>
 
+#include "backend/builtin_kernel.hpp"
 #include "support/stage.hpp"
 #include "support/vulkan_memory.hpp"
 
@@ -30,25 +31,26 @@ class Soak : public OnEachBackend {
     const int most = on_gpu() ? 2000 : 200;
     ui::Session& session = stage.session;
     const bool crashes = number % kChangesPerCrash == kChangesPerCrash - 1;
-    const std::vector<std::string> builtins = builtin_names(*backend);
+    const std::vector<KernelSpec> builtins = builtin_specs(*backend);
     const bool is_users = crashes || number % kChangesPerCrash == 7;
-    session.choose_kernel(is_users ? options.kernels[0] : builtins[pick(builtins.size())]);
-    session.show_pattern(
+    session.workbench.choose_kernel(is_users ? options.workbench.kernels[0]
+                                             : builtins[pick(builtins.size())]);
+    session.workbench.show_pattern(
         {kPatterns[pick(std::size(kPatterns))].value, static_cast<std::uint32_t>(number)},
         {crashes ? 13 : 14 + pick(most), 1 + pick(most)});
-    session.settings.view = ui::kViewModes[pick(std::size(ui::kViewModes))].value;
+    session.view.settings.view = ui::kViewModes[pick(std::size(ui::kViewModes))].value;
     stage.viewer.prepare();
     // NPP does not carry special values through, so there the right verdict is FAIL.
-    const bool is_wrong =
-        session.runner.kernel() == "npp" && session.pattern.pattern == Pattern::special;
+    const bool is_wrong = session.workbench.kernel().source == "npp" &&
+                          session.workbench.pattern().pattern == Pattern::special;
 
     for (int frame = 0; frame < frames_per_change; ++frame) {
       stage.run(1);
-      ASSERT_EQ(session.runner.audit().has_value(), !crashes) << "change " << number;
+      ASSERT_EQ(session.frame().audit().has_value(), !crashes) << "change " << number;
       ASSERT_EQ(passes(session), !crashes && !is_wrong) << "change " << number;
     }
     if (crashes) {
-      ASSERT_NE(session.runner.kernel_status()->fault, "");
+      ASSERT_NE(session.frame().status.fault, "");
     }
   }
 
@@ -60,9 +62,9 @@ class Soak : public OnEachBackend {
     std::ifstream("/proc/self/statm") >> pages >> pages;
     return {std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}),
             pages * getpagesize(), vulkan_bytes_held(),
-            on_gpu()
-                ? static_cast<std::int64_t>(backend->device().memory_bytes - backend->free_bytes())
-                : 0};
+            on_gpu() ? static_cast<std::int64_t>(backend->device.memory_bytes -
+                                                 backend->allocator->free_bytes())
+                     : 0};
   }
 
   ui::SessionOptions options;

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "backend/open.hpp"
+#include "backend/workspace.hpp"
 #include "core/image.hpp"
 
 namespace lumascope::test {
@@ -29,9 +30,17 @@ class OnEachBackend : public testing::TestWithParam<BackendKind> {
 template <class T, int Channels>
 Image<Channels> download(Backend& backend, View<T, Channels> view) {
   Image<Channels> copy(view.size);
-  backend.copy(view, copy.span());
-  backend.wait();
+  backend.queue->copy(pixels_of(view), pixels_of(copy.span()));
+  backend.queue->wait();
   return copy;
+}
+
+// For tests of the default formats, which know that their images are floats.
+inline RgbSpan rgb_of(const Workspace& workspace, int slot = 0) {
+  return workspace.input(slot).as<float, 3>();
+}
+inline GraySpan gray_of(const Workspace& workspace, int slot = 0) {
+  return workspace.output(slot).as<float, 1>();
 }
 
 /// The default weights, written out again so that the tests do not lean on the product's.

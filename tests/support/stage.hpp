@@ -12,6 +12,8 @@ struct Stage {
 
   void show(const std::shared_ptr<const RgbImage>& image);
   void run(int frames);
+  /// The result on show, which must be in floats.
+  GrayImage result();
 
   gfx::Instance instance;
   Devices devices;
@@ -21,7 +23,7 @@ struct Stage {
 };
 
 inline bool passes(const ui::Session& session) {
-  const std::optional<Audit> audit = session.runner.audit();
+  const std::optional<Audit> audit = session.frame().audit();
   return audit && audit->passed();
 }
 

@@ -1,4 +1,4 @@
-#include "core/diagnosis.hpp"
+#include "verify/diagnosis.hpp"
 
 #include <gtest/gtest.h>
 
@@ -21,7 +21,7 @@ Sentences diagnose(Kernel kernel) {
   std::generate_n(rgb.span().data, 3 * kPixels,
                   [&] { return std::uniform_real_distribution(-0.5F, 1.5F)(random); });
   for (int i = 0; i < kPixels; ++i) gray.span().data[i] = kernel(rgb.view().data, i);
-  return diagnose_values(rgb.view(), gray.view(), {});
+  return diagnose_values(pixels_of(rgb.view()), gray.view(), {});
 }
 
 float weigh(const float* rgb, int i, float red = 0.2989F, float blue = 0.114F) {

@@ -1,14 +1,12 @@
 #include <gtest/gtest.h>
 
-#include <array>
-
 #include "core/inspection.hpp"
 
 namespace lumascope {
 namespace {
 
-Outcome outcome(std::array<float, 3> rgb, float got, const Criteria& criteria = {}) {
-  return judge(rgb.data(), got, criteria).outcome;
+Outcome outcome(Rgb rgb, float got, const PixelRule& rule = {}) {
+  return judge(rgb, got, rule).outcome;
 }
 
 TEST(Judge, AllowsTheToleranceAndNoMore) {
@@ -19,17 +17,17 @@ TEST(Judge, AllowsTheToleranceAndNoMore) {
 }
 
 TEST(Judge, MeasuresTheErrorThreeWays) {
-  const std::array rgb = {0.5F, 0.0F, 0.0F};
-  const PixelError error = judge(rgb.data(), 0.5F + 3 * 0x1p-24F, {{1, 0, 0}, {1e-6, 0}});
+  const Rgb rgb{0.5F, 0.0F, 0.0F};
+  const PixelError error = judge(rgb, 0.5F + 3 * 0x1p-24F, {{1, 0, 0}, {1e-6, 0}});
   EXPECT_EQ(error.absolute, 3 * 0x1p-24F);
   EXPECT_EQ(error.ulps, 3);
   EXPECT_NEAR(error.share, 0.1788, 1e-4);
 }
 
 TEST(Judge, PassesFloatRoundingWhenLargeTermsCancel) {
-  const std::array rgb = {1e30F, -5.09199e29F, 0.0F};
-  const float got = 0.2989F * rgb[0] + 0.5870F * rgb[1];
-  ASSERT_GT(std::abs(got - reference_gray(rgb.data(), {})), 1e-4 * std::abs(got));
+  const Rgb rgb{1e30F, -5.09199e29F, 0.0F};
+  const float got = 0.2989F * rgb.r + 0.5870F * rgb.g;
+  ASSERT_GT(std::abs(got - reference_gray(rgb, {})), 1e-4 * std::abs(got));
   EXPECT_EQ(outcome(rgb, got), Outcome::right);
   EXPECT_EQ(outcome(rgb, got + 1e24F), Outcome::wrong);
 }
@@ -54,7 +52,10 @@ TEST(Judge, AcceptsOverflowThatFloatCannotAvoid) {
 }
 
 TEST(Judge, KnowsPoisonEvenWhereANanIsDue) {
-  EXPECT_EQ(outcome({NAN, 0, 0}, std::bit_cast<float>(kPoisonBits)), Outcome::unwritten);
+  const InspectionJob job{.input = {.format = kRgbFloat}, .output = {.format = kGrayFloat}};
+  PixelTotals totals;
+  totals.add(job, {}, nearest_pixel({NAN, 0, 0}, kRgbFloat), kPoisonBits);
+  EXPECT_EQ(totals.verdict.unwritten, 1);
 }
 
 TEST(Marks, RiseWithTheError) {

@@ -5,6 +5,7 @@
 
 #include "bench/regression.hpp"
 #include "bench/report.hpp"
+#include "bench/track.hpp"
 
 namespace lumascope {
 namespace {
@@ -67,6 +68,7 @@ TEST(Rank, LeavesOutAWrongKernelHoweverFast) {
 TEST(Rank, AllowsForTheOffsetBetweenProcesses) {
   const auto standing = [](const char* quick, const char* slow, double slow_us) {
     std::vector<BenchRow> rows = {{quick}, {slow}};
+    for (BenchRow& row : rows) row.has_own_process = is_kernel_file(row.kernel);
     rank(rows, std::vector{std::vector(50, 4.33), std::vector(50, slow_us)},
          {.timer_step_us = 0.032, .process_offset_us = 0.25});
     return rows[0].against_rival.standing;
@@ -79,19 +81,30 @@ TEST(Rank, AllowsForTheOffsetBetweenProcesses) {
   EXPECT_EQ(standing("smem", "float4", 4.54), Standing::faster);
 }
 
+TEST(Trials, GoRoundTheSlotsForEver) {
+  // Enough sustained trials to take an int past its largest value.
+  TrialSequence trials(7, 128);
+  std::int64_t launches = 0;
+  while (launches <= INT32_MAX) {
+    const Trial trial = trials.next(Timing::sustained);
+    if (trial.first_slot != launches % 7) FAIL() << "after " << launches;
+    launches += trial.lead_in() + trial.launches;
+  }
+}
+
 TEST(Race, InterleavesInShuffledOrderAndOutlivesAFault) {
   std::string order;
-  const auto contender = [&](char name) {
-    return Contender{[&order, name] {
+  const auto sampler = [&](char name) {
+    return Sampler{[&order, name] {
       if (name == 'c') throw KernelError("c crashed");
       order += name;
       return 1.0;
     }};
   };
-  std::array contenders = {contender('a'), contender('b'), contender('c')};
-  race(contenders, {0, 0.01}, [](double) {});
-  EXPECT_EQ(contenders[2].fault, "c crashed");
-  EXPECT_EQ(contenders[0].times.size(), contenders[1].times.size());
+  std::array samplers = {sampler('a'), sampler('b'), sampler('c')};
+  race(samplers, {0, 0.01}, [](double) {});
+  EXPECT_EQ(samplers[2].fault, "c crashed");
+  EXPECT_EQ(samplers[0].times.size(), samplers[1].times.size());
   EXPECT_NE(order.find("aa"), std::string::npos);
   EXPECT_EQ(order.find("aaa"), std::string::npos);
 }

@@ -4,12 +4,27 @@
 
 extern "C" {
 
+/// How one of a kernel's two images stores its pixels.
+struct LumascopeFormat {
+  const char* dtype;  ///< As PyTorch names it.
+  int channels;
+  int planar;
+};
+
+/// The job that a kernel is loaded for.
+struct LumascopeFormats {
+  const char* name;  ///< As --pixels takes it.
+  LumascopeFormat input;
+  LumascopeFormat output;
+};
+
 /// How to drive a kernel. A step that fails calls lumascope_fail() before it returns.
 struct LumascopeKernel {
-  void (*load)(const char* file);
-  void (*launch)(const float* rgb, float* gray, int width, int height);
+  void (*load)(const char* file, const LumascopeFormats* formats);
+  /// Both images are dense.
+  void (*launch)(const void* input, void* output, int width, int height);
   /// Called after the last launch of a request, outside the timing. If that launch left its result
-  /// elsewhere, copies it to `gray` and returns 1.
+  /// elsewhere, copies it to `output` and returns 1.
   int (*collect)();
 };
 

@@ -9,29 +9,40 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string>
 
 #include "worker/child/api.hpp"
 
 namespace {
 
-void (*solve)(const float* rgb, float* gray, int width, int height) = nullptr;
+/// The user's own has pointers to the samples' types, which are passed in just the same way.
+void (*solve)(const void* input, void* output, int width, int height) = nullptr;
 /// From prelude.cuh; a .cpp kernel has none.
 const char* (*launch_error)() = nullptr;
 
-void load(const char* file) {
+const char* c_type(const LumascopeFormat& format) {
+  const std::string_view dtype = format.dtype;
+  if (dtype == "float32") return "float";
+  if (dtype == "float16") return "__half";
+  if (dtype == "bfloat16") return "__nv_bfloat16";
+  return dtype == "uint8" ? "uint8_t" : "uint16_t";
+}
+
+void load(const char* file, const LumascopeFormats* formats) {
   void* library = dlopen(file, RTLD_NOW);
   if (library == nullptr) return lumascope_fail(dlerror());
   solve = reinterpret_cast<decltype(solve)>(dlsym(library, "solve"));
   launch_error = reinterpret_cast<decltype(launch_error)>(dlsym(library, "lumascope_launch_error"));
   if (solve == nullptr) {
-    lumascope_fail(
-        "it must export extern \"C\" void solve(const float* rgb, float* gray, int width, int "
-        "height)");
+    const std::string advice = std::string("it must export extern \"C\" void solve(const ") +
+                               c_type(formats->input) + "* rgb, " + c_type(formats->output) +
+                               "* gray, int width, int height)";
+    lumascope_fail(advice.c_str());
   }
 }
 
-void launch(const float* rgb, float* gray, int width, int height) {
-  solve(rgb, gray, width, height);
+void launch(const void* input, void* output, int width, int height) {
+  solve(input, output, width, height);
   if (const char* error = launch_error == nullptr ? nullptr : launch_error()) lumascope_fail(error);
 }
 

@@ -19,16 +19,29 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from torch import Tensor
+    import torch
 
 ON_CPU = -1
 # The task's smallest size, which every submission can take.
 WARM_UP_SIDE = 128
 
-Load = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
+
+class Format(ctypes.Structure):
+    """LumascopeFormat in api.hpp."""
+
+    _fields_ = (("dtype", ctypes.c_char_p), ("channels", ctypes.c_int), ("planar", ctypes.c_int))
+
+
+class Formats(ctypes.Structure):
+    """LumascopeFormats in api.hpp."""
+
+    _fields_ = (("name", ctypes.c_char_p), ("input", Format), ("output", Format))
+
+
+Load = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.POINTER(Formats))
 Launch = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_int)
 Collect = ctypes.CFUNCTYPE(ctypes.c_int)
 
@@ -47,6 +60,7 @@ def claim_build_folder(cache: Path, source: Path) -> None:
     """Gives this version of the file its own extension folder, free of dead builds' locks."""
     folder = cache / ("torch-" + hashlib.sha256(source.read_bytes()).hexdigest()[:16])
     folder.mkdir(exist_ok=True)
+    os.utime(folder)  # The cache is pruned by the time of last use.
     os.environ["TORCH_EXTENSIONS_DIR"] = str(folder)
     in_use = os.open(folder, os.O_RDONLY)  # Held until the process ends.
     with contextlib.suppress(BlockingIOError):
@@ -57,20 +71,50 @@ def claim_build_folder(cache: Path, source: Path) -> None:
     fcntl.flock(in_use, fcntl.LOCK_SH)
 
 
+class ImageKind(NamedTuple):
+    """How one of a kernel's two images becomes a tensor."""
+
+    dtype: torch.dtype
+    channels: int
+    planar: bool
+    device: str
+
+    @classmethod
+    def of(cls, described: Format, device: str) -> ImageKind:
+        import torch
+
+        dtype = getattr(torch, described.dtype.decode())
+        return cls(dtype, described.channels, bool(described.planar), device)
+
+    def shape(self, width: int, height: int) -> tuple[int, ...]:
+        if self.channels == 1:
+            return (height, width)
+        return (self.channels, height, width) if self.planar else (height, width, self.channels)
+
+
 @functools.lru_cache(maxsize=1024)
-def tensor_at(address: int, shape: tuple[int, ...], device: str) -> Tensor:
+def tensor_at(address: int, kind: ImageKind, width: int, height: int) -> torch.Tensor:
     import torch
 
-    if device == "cpu":
-        floats = (ctypes.c_float * torch.Size(shape).numel()).from_address(address)
-        return torch.frombuffer(floats, dtype=torch.float32).view(shape)
-    interface = {"shape": shape, "typestr": "<f4", "data": (address, False), "version": 2}
-    return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device=device)
+    # As bytes, since the ways to wrap foreign memory have no name for bfloat16.
+    count = width * height * kind.channels * kind.dtype.itemsize
+    if kind.device == "cpu":
+        raw = torch.frombuffer((ctypes.c_uint8 * count).from_address(address), dtype=torch.uint8)
+    else:
+        interface = {"shape": (count,), "typestr": "|u1", "data": (address, False), "version": 2}
+        memory = SimpleNamespace(__cuda_array_interface__=interface)
+        raw = torch.as_tensor(memory, device=kind.device)
+    # Detached, or torch.compile would see a view of another tensor.
+    return raw.view(kind.dtype).view(kind.shape(width, height)).detach()
 
 
 class Submission:
-    custom_kernel: Callable[[tuple[Tensor, Tensor]], object]
-    out: Tensor
+    """The user's file, with the three steps that libworker.so drives it by."""
+
+    custom_kernel: Callable[[tuple[torch.Tensor, torch.Tensor]], object]
+    input: ImageKind
+    output: ImageKind
+    out: torch.Tensor
     returned: object
 
     def __init__(self, ordinal: int, cache: Path) -> None:
@@ -90,11 +134,14 @@ class Submission:
                 raise SubmissionError(f"the PyTorch of {sys.executable} has no CUDA support")
             torch.cuda.set_device(self.device)
 
-    def load(self, file: bytes) -> None:
+    def load(self, file: bytes, formats: ctypes._Pointer[Formats]) -> None:
         source = Path(os.fsdecode(file))
         self.start_torch()
         import torch
 
+        self.input = ImageKind.of(formats.contents.input, self.device)
+        self.output = ImageKind.of(formats.contents.output, self.device)
+        os.environ["LUMASCOPE_PIXELS"] = formats.contents.name.decode()  # For task.py.
         claim_build_folder(self.cache, source)
         sys.path.insert(1, str(source.parent))
         loader = importlib.machinery.SourceFileLoader("submission", str(source))
@@ -107,13 +154,16 @@ class Submission:
         self.custom_kernel = module.custom_kernel
 
         # Many submissions compile on their first call, which belongs to the build.
-        rgb = torch.rand((WARM_UP_SIDE, WARM_UP_SIDE, 3), device=self.device)
-        out = torch.empty((WARM_UP_SIDE, WARM_UP_SIDE), device=self.device)
+        side = WARM_UP_SIDE
+        rgb = torch.rand(self.input.shape(side, side), device=self.device).to(self.input.dtype)
+        out = torch.empty(
+            self.output.shape(side, side), dtype=self.output.dtype, device=self.device
+        )
         self.custom_kernel((rgb, out))
 
     def launch(self, rgb: int, gray: int, width: int, height: int) -> None:
-        self.out = tensor_at(gray, (height, width), self.device)
-        pixels = tensor_at(rgb, (height, width, 3), self.device)
+        self.out = tensor_at(gray, self.output, width, height)
+        pixels = tensor_at(rgb, self.input, width, height)
         self.returned = self.custom_kernel((pixels, self.out))
 
     def collect(self) -> int:

@@ -1,0 +1,126 @@
+#include <atomic>
+#include <mutex>
+
+#include "backend/cpu_parts.hpp"
+#include "backend/simd.hpp"
+#include "core/parallel.hpp"
+#include "core/pattern_pixels.hpp"
+
+namespace lumascope {
+namespace {
+
+/// The arguments are copies, so that the compiler knows that the stores cannot change them.
+template <Pattern Kind>
+void draw_row(PatternSpec spec, Size size, int y, float* sample) {
+  for (Point at{0, y}; at.x < size.width; ++at.x, sample += 3) {
+    const Rgb colour = pattern_pixel<Kind>(spec, at, size);
+    sample[0] = colour.r;
+    sample[1] = colour.g;
+    sample[2] = colour.b;
+  }
+}
+
+template <bool Floats>
+std::uint64_t row_fingerprint(PixelView image, int y) {
+  if (Floats) image.format = kRgbFloat;
+  std::uint64_t sum = 0;
+  for (Point at{0, y}; at.x < image.size.width; ++at.x) {
+    sum += pixel_fingerprint(static_cast<std::uint32_t>(y) * image.size.width + at.x,
+                             load_pixel(image, at));
+  }
+  return sum;
+}
+
+template <bool Floats>
+Inspection inspect_rows(InspectionJob job, int begin, int end) {
+  if (Floats) job.assume_floats();
+  Inspection found;
+  for (Point at{0, begin}; at.y < end; ++at.y) {
+    for (at.x = 0; at.x < job.output.size.width; ++at.x) {
+      const int bin = found.add(job, at, load_pixel(job.input, at), load_pixel(job.output, at)[0]);
+      if (bin != PixelTotals::kNoBin) ++found.histogram[bin];
+    }
+  }
+  return found;
+}
+
+class CpuPasses final : public PixelPasses {
+ public:
+  void generate(const PatternSpec& spec, PixelSpan image) override {
+    void (*draw)(const PatternSpec&, Size, int, float*) = nullptr;
+    with_pattern(spec.pattern, [&]<Pattern Kind>() {
+      draw = [](const PatternSpec& own, Size size, int y, float* row) {
+        vectorised([&] { draw_row<Kind>(own, size, y, row); });
+      };
+    });
+    for_each_row(image.size, [&](int y) {
+      if (image.format == kRgbFloat) return draw(spec, image.size, y, image.as<float, 3>().row(y));
+      std::vector<float> row(3 * image.size.width);
+      draw(spec, image.size, y, row.data());
+      for (int x = 0; x < image.size.width; ++x) {
+        store_pixel(image, {x, y},
+                    nearest_pixel({row[3 * x], row[3 * x + 1], row[3 * x + 2]}, image.format));
+      }
+    });
+    take_fingerprint(image);
+  }
+
+  void take_fingerprint(PixelView image) override {
+    const auto of_row = image.format == kRgbFloat ? row_fingerprint<true> : row_fingerprint<false>;
+    std::atomic<std::uint64_t> sum = 0;
+    for_each_row(image.size, [&](int y) { sum += of_row(image, y); });
+    results_.fingerprint = sum;
+  }
+
+  void fill(PixelSpan gray, std::uint32_t bits) override {
+    for_each_row(gray.size, [=](int y) {
+      const PixelSpan own = gray;
+      for (int x = 0; x < own.size.width; ++x)
+        store_bits(own.at({x, y}), own.format.sample_bytes(), bits);
+    });
+  }
+
+  void fill_with_opposites(PixelSpan gray, PixelSpan copy) override {
+    for_each_row(gray.size, [&](int y) {
+      for (int x = 0; x < gray.size.width; ++x) fill_with_opposite(gray, copy, {x, y});
+    });
+  }
+
+  void visit_guards(const GuardJob& job) override {
+    const GuardAction action = job.action;
+    std::uint64_t count = 0;
+    for (const GuardBand band : job.bands) {
+      for (Point at; at.y < band.samples.size.height; ++at.y) {
+        for (at.x = 0; at.x < band.samples.size.width; ++at.x)
+          count += visit_guard(band, action, at) ? 1 : 0;
+      }
+    }
+    results_.guard_count = count;
+  }
+
+  void inspect(const InspectionJob& job) override {
+    const auto inspect_part = job.has_floats() ? inspect_rows<true> : inspect_rows<false>;
+    Inspection& whole = results_.inspection = {};
+    std::mutex merging;
+    const Size size = job.output.size;
+    parallel_for(size.height, row_grain(size.width), [&](std::int64_t begin, std::int64_t end) {
+      const Inspection part = inspect_part(job, static_cast<int>(begin), static_cast<int>(end));
+      const std::scoped_lock lock(merging);
+      whole.merge(part);
+      for (int bin = 0; bin < kHistogramBins; ++bin) whole.histogram[bin] += part.histogram[bin];
+    });
+  }
+
+  const PassResults& results() override { return results_; }
+
+ private:
+  PassResults results_;
+};
+
+}  // namespace
+
+std::unique_ptr<PixelPasses> make_cpu_passes() {
+  return std::make_unique<CpuPasses>();
+}
+
+}  // namespace lumascope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "backend/device_info.hpp"
+
+namespace lumascope {
+
+/// Where a kernel's code comes from.
+enum class KernelKind { builtin, cuda_file, cpp_file, python_file };
+
+/// How users' kernels are built and run.
+struct WorkerOptions {
+  std::vector<std::string> compiler_flags;
+  std::string python = "python3";
+  double timeout_seconds = 10;
+
+  bool operator==(const WorkerOptions&) const = default;
+};
+
+/// Names a kernel, with all that is needed to open it in any mode.
+struct KernelSpec {
+  KernelKind kind = KernelKind::builtin;
+  std::string source = "tuned";  ///< A built-in kernel's name, or a file's path as it was given.
+  WorkerOptions options;         ///< Unused by built-in kernels.
+
+  /// A name with the extension of a kernel file is one; any other is that of a built-in kernel.
+  static KernelSpec parse(std::string name_or_file, WorkerOptions options = {});
+
+  bool is_file() const { return kind != KernelKind::builtin; }
+  /// Without its folder.
+  std::string name() const { return std::filesystem::path(source).filename(); }
+  /// Its name in a report, which keeps the folder if another of `all` would look alike without.
+  std::string name_among(const std::vector<KernelSpec>& all) const;
+  /// The back end that it needs, or `automatic` if either may do.
+  BackendKind backend() const;
+
+  /// Throws InputError for a file that does not exist.
+  void require_present() const;
+  /// The same, and also for a file that needs another back end.
+  void require_runnable_on(const DeviceInfo& device) const;
+
+  bool operator==(const KernelSpec&) const = default;
+};
+
+bool is_kernel_file(const std::filesystem::path& name);
+
+}  // namespace lumascope

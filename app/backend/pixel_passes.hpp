@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/guard_bands.hpp"
+#include "core/inspection.hpp"
+#include "core/pattern.hpp"
+
+namespace lumascope {
+
+/// What the last pass of each kind found.
+struct PassResults {
+  std::uint64_t fingerprint = 0;  ///< Of generate() or take_fingerprint().
+  std::uint64_t guard_count = 0;
+  Inspection inspection;
+};
+
+/// The passes over whole images that come before and after a kernel. Each is enqueued on the back
+/// end's queue, and takes images of any format in the device's memory.
+class PixelPasses {
+ public:
+  virtual ~PixelPasses() = default;
+
+  /// Draws a pattern, rounded into the image's format, and takes its fingerprint on the way.
+  virtual void generate(const PatternSpec& spec, PixelSpan image) = 0;
+  virtual void take_fingerprint(PixelView image) = 0;
+  /// Gives every sample of a gray image the same bits.
+  virtual void fill(PixelSpan gray, std::uint32_t bits) = 0;
+  /// Does fill_with_opposite() to every pixel.
+  virtual void fill_with_opposites(PixelSpan gray, PixelSpan copy) = 0;
+  virtual void visit_guards(const GuardJob& job) = 0;
+  virtual void inspect(const InspectionJob& job) = 0;
+
+  /// Waits for the queue.
+  virtual const PassResults& results() = 0;
+};
+
+}  // namespace lumascope

@@ -1,0 +1,43 @@
+#include "core/file_watch.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/file_stamp.hpp"
+
+namespace lumascope {
+
+void FileWatch::watch(const std::vector<std::filesystem::path>& files) {
+  std::map<std::string, std::int64_t> known;
+  for (const Watched& watched : std::exchange(files_, {}))
+    known[watched.file] = watched.change_time;
+  for (const auto& file : files)
+    files_.push_back({file, known.contains(file) ? known[file] : change_time(file)});
+  std::ranges::sort(files_, std::greater{}, &Watched::change_time);
+}
+
+bool FileWatch::has_changed(Watched& watched) {
+  // A file that is missing is in the middle of being replaced.
+  const std::int64_t now = change_time(watched.file);
+  return now != 0 && std::exchange(watched.change_time, now) != now;
+}
+
+bool FileWatch::look() {
+  const std::size_t recent = std::min(files_.size(), kFilesPerLook);
+  const std::size_t rest = files_.size() - recent;
+  bool changed = false;
+  for (std::size_t i = 0; i < recent; ++i) changed |= has_changed(files_[i]);
+  for (std::size_t i = 0; i < std::min(rest, kFilesPerLook); ++i)
+    changed |= has_changed(files_[recent + next_in_turn_++ % rest]);
+  if (changed) std::ranges::sort(files_, std::greater{}, &Watched::change_time);
+  return std::exchange(unsettled_, changed) && !changed;
+}
+
+bool FileWatch::saved() {
+  if (since_look_.seconds() < 0.04) return false;
+  since_look_ = {};
+  return look();
+}
+
+}  // namespace lumascope

@@ -1,0 +1,68 @@
+#include "core/formats.hpp"
+
+#include "core/names.hpp"
+
+namespace lumascope {
+namespace {
+
+constexpr Named<ChannelOrder> kOrders[] = {{"rgb", ChannelOrder::rgb},
+                                           {"bgr", ChannelOrder::bgr},
+                                           {"rgba", ChannelOrder::rgba},
+                                           {"bgra", ChannelOrder::bgra},
+                                           {"gray", ChannelOrder::gray}};
+constexpr Named<SampleType> kSampleTypes[] = {{"8", SampleType::u8},
+                                              {"16", SampleType::u16},
+                                              {"16f", SampleType::f16},
+                                              {"16bf", SampleType::bf16},
+                                              {"32f", SampleType::f32}};
+
+[[noreturn]] void refuse_format(std::string_view name, std::string_view cause) {
+  throw InputError(
+      "'{}' {}. Write IN or IN:OUT, each an order ({}), a type ({}) and optionally -planar, as in "
+      "bgr8, rgb32f-planar or rgb8:gray32f",
+      name, cause, list_names(kOrders), list_names(kSampleTypes));
+}
+
+PixelFormat parse_format(std::string_view name) {
+  for (const auto& order : kOrders) {
+    for (const auto& type : kSampleTypes) {
+      for (const bool planar : {false, true}) {
+        // One channel lies the same way whether or not it is called planar.
+        if (to_string(PixelFormat{order.value, type.value, planar}) == name)
+          return {order.value, type.value, planar && order.value != ChannelOrder::gray};
+      }
+    }
+  }
+  refuse_format(name, "is not a pixel format");
+}
+
+}  // namespace
+
+Formats parse_formats(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  const std::string_view in = text.substr(0, colon);
+  Formats formats = Formats::from(parse_format(in));
+  if (formats.input.order == ChannelOrder::gray) refuse_format(in, "has no colour to convert");
+  if (colon == std::string_view::npos) return formats;
+  const std::string_view out = text.substr(colon + 1);
+  formats.output = parse_format(out);
+  if (formats.output.order != ChannelOrder::gray) refuse_format(out, "is not gray, as OUT must be");
+  return formats;
+}
+
+std::string to_string(PixelFormat format) {
+  return formatted("{}{}{}", name_of(kOrders, format.order), name_of(kSampleTypes, format.type),
+                   format.planar ? "-planar" : "");
+}
+
+std::string to_string(const Formats& formats) {
+  if (formats == Formats::from(formats.input)) return to_string(formats.input);
+  return to_string(formats.input) + ":" + to_string(formats.output);
+}
+
+const char* sample_noun(SampleType type) {
+  if (type == SampleType::f32) return "float";
+  return type == SampleType::u8 ? "byte" : "16-bit sample";
+}
+
+}  // namespace lumascope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/formats.hpp"
+#include "core/size.hpp"
+#include "core/weights.hpp"
+
+namespace lumascope {
+
+/// How far a result may be from the reference: the sum of these three, in the output's stored
+/// values. For 8 bits, an `absolute` of 1 is one level.
+struct Tolerance {
+  double absolute = 1e-4;
+  double relative = 1e-4;
+  double ulps = 0;  ///< Of the output's own type.
+
+  /// What holds unless the user says otherwise.
+  static constexpr Tolerance usual_for(SampleType type) {
+    if (type == SampleType::f32) return {};
+    return is_integer(type) ? Tolerance{1, 0, 0} : Tolerance{0, 0, 2};
+  }
+
+  bool operator==(const Tolerance&) const = default;
+};
+
+/// The job that a kernel is given and held to. Every layer asks this for sizes and sample types.
+struct Problem {
+  Formats formats;
+  Weights weights;  ///< The reference is the weighted sum of the stored input, in float64.
+  Tolerance tolerance;
+
+  /// The same job in other formats. A tolerance is in the output's units, so it does not carry
+  /// over to another output type.
+  constexpr Problem in(const Formats& other) const {
+    const bool same_units = other.output.type == formats.output.type;
+    return {other, weights, same_units ? tolerance : Tolerance::usual_for(other.output.type)};
+  }
+
+  /// What a kernel has to read and write.
+  constexpr std::int64_t bytes_moved(Size size) const {
+    return size.pixels() * formats.bytes_per_pixel();
+  }
+
+  bool operator==(const Problem&) const = default;
+};
+
+/// With 1 GB = 1e9 bytes.
+constexpr double gigabytes_per_second(std::int64_t bytes, double microseconds) {
+  return static_cast<double>(bytes) / microseconds / 1e3;
+}
+
+}  // namespace lumascope

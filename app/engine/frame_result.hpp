@@ -1,0 +1,71 @@
+#pragma once
+
+#include "verify/run_checker.hpp"
+
+namespace lumascope {
+
+/// Whether a kernel can run, and if not, why. A built-in kernel always has its build.
+struct KernelStatus {
+  bool building = false;
+  bool has_build = false;
+  std::string build_error;  ///< With has_build, the last good kernel runs on, and is stale.
+  std::string fault;        ///< It does not run again until the next save or source.
+  std::vector<std::string> caveats;
+
+  bool can_run() const { return has_build && fault.empty(); }
+  bool is_broken() const { return !build_error.empty() || !fault.empty(); }
+  bool operator==(const KernelStatus&) const = default;
+};
+
+/// How a result is made ready for display. None of this bears on its verdict.
+struct DisplayOptions {
+  Range histogram_range;
+  std::optional<ErrorScale> marks;  ///< Set while the error map is on show.
+
+  bool operator==(const DisplayOptions&) const = default;
+};
+
+/// The unit values of the few pixels that the UI prints, in host memory.
+struct Probe {
+  static constexpr std::int64_t kMostPixels = 16384;
+
+  Rect area;
+  std::vector<Rgb> source;  ///< Both are in rows.
+  std::vector<float> result;
+
+  /// Where a pixel of the image, which must be in the area, is in the two lists.
+  std::size_t index_of(Point pixel) const {
+    return (pixel.y - area.origin.y) * area.size.width + pixel.x - area.origin.x;
+  }
+};
+
+/// Where the device's time went in one run, in microseconds.
+struct RunTimes {
+  double source = 0;  ///< Writing the input, the poison and the guard bands.
+  double flush = 0;   ///< Getting ready for a cold launch; 0 if another process did that.
+  TrialTime kernel;
+  double verify = 0;
+};
+
+/// All that is known after one frame. It never changes: the next frame makes another.
+struct FrameResult {
+  /// Rises whenever earlier times stop being comparable: a new kernel, build, size or format.
+  int generation = 0;
+  KernelStatus status;
+
+  // The rest is of the run on show, which for a slow or paused kernel began in an earlier frame.
+  std::int64_t run_number = 0;
+  Source source;
+  Problem problem;
+  std::optional<Examination> examination;  ///< Nothing if there is no result to show.
+  DisplayOptions display;
+  RunTimes times;
+  std::vector<std::string> value_findings;
+  Probe probe;
+
+  std::optional<Audit> audit() const {
+    return examination ? std::optional(examination->audit()) : std::nullopt;
+  }
+};
+
+}  // namespace lumascope

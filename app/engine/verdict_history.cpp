@@ -1,0 +1,37 @@
+#include "engine/verdict_history.hpp"
+
+#include "core/statistics.hpp"
+
+namespace lumascope {
+
+void VerdictHistory::add(const FrameResult& frame) {
+  std::pair subject{frame.source, frame.problem};
+  subject.first.pattern.time = 0;  // A scene is one subject, however it moves.
+  const bool is_new_generation = std::exchange(generation_, frame.generation) != frame.generation;
+  if (is_new_generation) times_.clear();
+  if (std::exchange(subject_, subject) != subject || is_new_generation) {
+    runs_ = failed_ = 0;
+    audit_ = {};
+  }
+
+  const std::optional<Audit> audit = frame.audit();
+  if (!audit || std::exchange(last_run_, frame.run_number) == frame.run_number) return;
+  if (failed_ == 0) audit_ = *audit;
+  ++runs_;
+  failed_ += audit->passed() ? 0 : 1;
+  cache_warm_ = frame.times.kernel.cache_warm;
+  times_.push_back(frame.times.kernel.microseconds);
+  if (times_.size() > kMostTimes) times_.pop_front();
+}
+
+std::optional<double> VerdictHistory::kernel_microseconds(const FrameResult& frame) const {
+  if (!frame.examination || times_.empty()) return std::nullopt;
+  return summarise({times_.begin(), times_.end()}).median;
+}
+
+std::vector<std::string> VerdictHistory::diagnosis(const FrameResult& frame) const {
+  if (!frame.examination) return {};
+  return diagnose(audit_, frame.source.size, frame.problem.formats, frame.value_findings);
+}
+
+}  // namespace lumascope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+
+#include "engine/frame_result.hpp"
+
+namespace lumascope {
+
+/// What the runs so far add up to, so that a failure in one frame of many is not lost. The verdicts
+/// start over when the kernel, source or problem changes, and the times with each generation.
+class VerdictHistory {
+ public:
+  static constexpr std::size_t kMostTimes = 240;
+
+  /// Each run counts once, however many frames show it.
+  void add(const FrameResult& frame);
+
+  std::int64_t runs() const { return runs_; }
+  std::int64_t failed() const { return failed_; }
+  /// Of the first run that failed, or else the last.
+  const Audit& audit() const { return audit_; }
+
+  /// The kernel's recent times in microseconds, oldest first.
+  const std::deque<double>& times() const { return times_; }
+  /// Their median, which holds still enough to read. Nothing unless `frame` shows a result.
+  std::optional<double> kernel_microseconds(const FrameResult& frame) const;
+  /// Whether the last of them was taken without a flush, for want of memory.
+  bool is_cache_warm() const { return cache_warm_; }
+  /// What is wrong with the kernel, in sentences.
+  std::vector<std::string> diagnosis(const FrameResult& frame) const;
+
+ private:
+  int generation_ = 0;
+  std::int64_t last_run_ = 0;
+  std::pair<Source, Problem> subject_;
+  std::int64_t runs_ = 0;
+  std::int64_t failed_ = 0;
+  Audit audit_;
+  std::deque<double> times_;
+  bool cache_warm_ = false;
+};
+
+}  // namespace lumascope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <atomic>
+
+#include "bench/benchmark.hpp"
+#include "ui/workbench.hpp"
+
+namespace lumascope::ui {
+
+/// A benchmark of all the workbench's kernels, run beside the window for the Compare panel.
+class KernelComparison {
+ public:
+  KernelComparison(DeviceInfo device, Notices& notices)
+      : device_(std::move(device)), notices_(notices) {}
+
+  void start(const Workbench& workbench, Timing timing);
+  void stop() { task_.request_stop(); }
+
+  bool is_running() const { return task_.pending(); }
+  float progress() const { return progress_; }
+  /// Of the last one that ran to its end.
+  const std::optional<BenchReport>& report() const { return report_; }
+
+  void poll();
+
+ private:
+  DeviceInfo device_;
+  Notices& notices_;
+  std::optional<BenchReport> report_;
+  std::atomic<float> progress_ = 0;
+  Task<BenchReport> task_;
+};
+
+}  // namespace lumascope::ui

@@ -1,0 +1,47 @@
+#include "ui/saver.hpp"
+
+#include "io/write.hpp"
+
+namespace lumascope::ui {
+
+void Saver::take_screenshot(const std::function<gfx::Screenshot()>& draw) {
+  const auto file = std::exchange(screenshot_wanted_, std::nullopt);
+  if (!file) return;
+  notices_.attempt([&] {
+    start(*file, [path = *file, picture = draw()] {
+      write_screenshot(path, picture.view());
+      return "";
+    });
+  });
+}
+
+void Saver::poll() {
+  if (saving_.ready()) finish();
+  const auto file = std::exchange(result_wanted_, std::nullopt);
+  if (!file) return;
+  notices_.attempt([&] {
+    Runner& runner = workbench_.runner();
+    if (!runner.result()->examination) throw InputError("there is no result to save");
+    start(*file, [path = *file, gray = std::make_shared<PackedImage>(runner.read_result())] {
+      const std::int64_t clipped = write_gray(path, gray->view());
+      return clipped == 0 ? "" : formatted(", with {} clipped", counted(clipped, "pixel"));
+    });
+  });
+}
+
+void Saver::start(const std::filesystem::path& file, std::function<std::string()> write) {
+  if (saving_.pending()) finish();
+  require_not_an_input(file, workbench_.gallery().files());
+  being_saved_ = file;
+  saving_ = Task<std::string>(
+      [job = std::move(write)](const std::stop_token& /*never*/) { return job(); });
+}
+
+void Saver::finish() {
+  notices_.attempt([&] {
+    const std::string remark = saving_.take();
+    notices_.inform(formatted("Saved {}{}.", being_saved_.string(), remark));
+  });
+}
+
+}  // namespace lumascope::ui

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/task.hpp"
+#include "gfx/renderer.hpp"
+#include "ui/workbench.hpp"
+
+namespace lumascope::ui {
+
+/// Writes results and screenshots, on another thread, and says so when it is done.
+class Saver {
+ public:
+  Saver(Workbench& workbench, Notices& notices) : workbench_(workbench), notices_(notices) {}
+
+  /// Both are commands, which take effect between frames.
+  void save_result(std::filesystem::path file) { result_wanted_ = std::move(file); }
+  void save_screenshot(std::filesystem::path file) { screenshot_wanted_ = std::move(file); }
+
+  /// Only the viewer can draw a screenshot, so it offers to after each frame.
+  void take_screenshot(const std::function<gfx::Screenshot()>& draw);
+
+  void poll();
+
+ private:
+  /// `write` returns what to add to the notice.
+  void start(const std::filesystem::path& file, std::function<std::string()> write);
+  void finish();
+
+  Workbench& workbench_;
+  Notices& notices_;
+  std::optional<std::filesystem::path> result_wanted_;
+  std::optional<std::filesystem::path> screenshot_wanted_;
+  std::filesystem::path being_saved_;
+  Task<std::string> saving_;
+};
+
+}  // namespace lumascope::ui

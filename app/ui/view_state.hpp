@@ -1,0 +1,52 @@
+#pragma once
+
+// What the user has done to the window itself. Panels change these freely: none of it bears on a
+// computed or saved value.
+
+#include <optional>
+#include <vector>
+
+#include "backend/timing.hpp"
+#include "ui/camera.hpp"
+#include "ui/settings.hpp"
+
+namespace lumascope::ui {
+
+/// How the pictures are being looked at.
+struct ViewState {
+  Settings settings;
+  gfx::Tone tone = gfx::Tone::plain;
+  gfx::Tone natural_tone = gfx::Tone::plain;  ///< What suits the source.
+  Camera camera;
+  std::optional<Point> hovered;
+  Rect probe;  ///< The pixels whose values the canvas wants.
+  bool shows_comparison = false;
+  Timing comparison_timing = Timing::cold;
+};
+
+enum class Dialog { none, help, go_to, open, save_result, save_screenshot };
+
+/// Where the file dialog is.
+struct FolderListing {
+  std::filesystem::path folder = ".";
+  std::vector<std::string> entries;
+  std::string problem;
+  bool wants_focus = false;
+};
+
+/// The dialog that is open, if any.
+struct DialogState {
+  Dialog open = Dialog::none;
+  std::string typed;
+  FolderListing listing;
+};
+
+/// What the user wants of the frame loop, and how fast that goes.
+struct Playback {
+  bool paused = false;
+  bool step_wanted = false;
+  bool quit_wanted = false;
+  double frames_per_second = 0;
+};
+
+}  // namespace lumascope::ui

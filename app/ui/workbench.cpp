@@ -1,0 +1,128 @@
+#include "ui/workbench.hpp"
+
+#include "backend/builtin_kernel.hpp"
+
+namespace lumascope::ui {
+namespace {
+
+/// Far beyond the cache where the path can afford it.
+Size default_size(const Route& route) {
+  return route.transport == TransportKind::zero_copy ? Size{4096, 4096} : Size{1024, 1024};
+}
+
+}  // namespace
+
+Workbench::Workbench(Devices& devices, const WorkbenchOptions& options, Notices& notices,
+                     bool waits_for_kernel)
+    : backend_(*devices.backend),
+      notices_(notices),
+      first_problem_(options.problem),
+      worker_(options.worker),
+      runner_(devices, waits_for_kernel),
+      gallery_(options.layout),
+      pattern_(options.pattern),
+      pattern_size_(options.size.value_or(default_size(devices.route))) {
+  runner_.set_kernel(options.kernels.empty() ? KernelSpec{} : options.kernels.front(),
+                     options.problem);
+  std::ranges::copy_if(options.kernels, std::back_inserter(kernel_files_), &KernelSpec::is_file);
+  gallery_.open(options.images);
+  if (options.images.empty()) show_pattern(pattern_, pattern_size_);
+}
+
+void Workbench::set_source(Source source, std::string name, bool scene_linear) {
+  const bool is_replacing = has_source();
+  runner_.set_source(std::move(source));
+  source_name_ = std::move(name);
+  is_scene_linear_ = scene_linear;
+  if (is_replacing) notices_.dismiss_errors();
+}
+
+void Workbench::show(Source source, std::string name, bool scene_linear) {
+  commands_.emplace_back([this, shown = std::move(source), title = std::move(name), scene_linear] {
+    set_source(shown, title, scene_linear);
+  });
+}
+
+void Workbench::show_pattern(PatternSpec spec, Size size) {
+  commands_.emplace_back([=, this] {
+    set_source({size, spec}, std::string(name_of(kPatterns, spec.pattern)), false);
+    gallery_.select(std::nullopt);
+    pattern_ = spec;
+    pattern_size_ = size;
+  });
+}
+
+void Workbench::open(std::vector<std::filesystem::path> paths) {
+  for (const auto& path : paths) {
+    if (is_kernel_file(path)) choose_kernel(KernelSpec::parse(path, worker_));
+  }
+  std::erase_if(paths, is_kernel_file);
+  commands_.emplace_back([this, images = std::move(paths)] { gallery_.open(images); });
+}
+
+void Workbench::choose_kernel(KernelSpec kernel) {
+  commands_.emplace_back([this, spec = std::move(kernel)] {
+    runner_.set_kernel(spec, problem());
+    if (spec.is_file() && std::ranges::count(kernel_files_, spec) == 0)
+      kernel_files_.push_back(spec);
+  });
+}
+
+void Workbench::choose_weights(const Weights& weights) {
+  commands_.emplace_back([=, this] { runner_.set_weights(weights); });
+}
+
+void Workbench::choose_formats(const Formats& formats) {
+  commands_.emplace_back([=, this] {
+    // From the first problem, so that coming back to its formats brings back its tolerance.
+    Problem next = first_problem_.in(formats);
+    next.weights = problem().weights;
+    const bool stays =
+        kernel().is_file() || std::ranges::count(builtin_specs(backend_, formats), kernel()) > 0;
+    runner_.set_kernel(stays ? KernelSpec(kernel()) : KernelSpec{}, next);
+  });
+}
+
+void Workbench::reload() {
+  gallery_.select(gallery_.selected());
+  if (kernel().is_file()) commands_.emplace_back([this] { runner_.rebuild_kernel(); });
+}
+
+std::vector<KernelSpec> Workbench::kernels() const {
+  std::vector<KernelSpec> all = builtin_specs(backend_, problem().formats);
+  all.insert(all.end(), kernel_files_.begin(), kernel_files_.end());
+  return all;
+}
+
+void Workbench::take_loaded_image() {
+  std::optional<Gallery::Arrival> arrival = gallery_.poll();
+  if (!arrival) return;
+  LoadedImage& image = arrival->image;
+  set_source(Source::of(std::make_shared<RgbImage>(std::move(image.pixels)), arrival->file),
+             arrival->file.filename(), image.scene_linear);
+  for (const std::string& note : image.notes) notices_.inform(source_name_ + ": " + note);
+}
+
+bool Workbench::poll() {
+  const bool was_preparing = is_preparing();
+  for (const auto& command : std::exchange(commands_, {})) notices_.attempt(command);
+
+  // If the one file that the viewer was started on cannot be read, there is nothing to stay for.
+  std::exception_ptr fatal;
+  notices_.attempt([&] {
+    try {
+      take_loaded_image();
+    } catch (const InputError&) {
+      if (has_source() || gallery_.files().size() > 1) throw;
+      fatal = std::current_exception();
+    }
+  });
+  if (fatal) std::rethrow_exception(fatal);
+  return runner_.poll() || was_preparing;
+}
+
+bool Workbench::is_preparing() {
+  return runner_.is_preparing() || !commands_.empty() || gallery_.progress();
+}
+
+}  // namespace lumascope::ui

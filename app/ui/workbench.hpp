@@ -1,0 +1,79 @@
+#pragma once
+
+#include "engine/runner.hpp"
+#include "ui/gallery.hpp"
+#include "ui/notices.hpp"
+
+namespace lumascope::ui {
+
+/// What a workbench starts with.
+struct WorkbenchOptions {
+  std::vector<std::filesystem::path> images;
+  ArrayLayout layout = ArrayLayout::automatic;
+  PatternSpec pattern;
+  std::optional<Size> size;         ///< Of a pattern.
+  std::vector<KernelSpec> kernels;  ///< The first one runs; files among the rest join the menu.
+  Problem problem;
+  WorkerOptions worker;  ///< For kernel files that are opened later.
+};
+
+/// Which kernel runs on which source, and the commands that change that. A command takes effect at
+/// the next poll(), so nothing changes under a frame that is being laid out.
+class Workbench {
+ public:
+  Workbench(Devices& devices, const WorkbenchOptions& options, Notices& notices,
+            bool waits_for_kernel);
+
+  void show_pattern(PatternSpec spec, Size size);
+  /// `name` is for the window. A picture of linear light wants the sRGB curve.
+  void show(Source source, std::string name, bool scene_linear = false);
+  /// Images, folders and kernel files alike.
+  void open(std::vector<std::filesystem::path> paths);
+  void choose_kernel(KernelSpec kernel);
+  void choose_weights(const Weights& weights);
+  /// A built-in kernel that lacks them gives way to `tuned`.
+  void choose_formats(const Formats& formats);
+  void reload();
+  Gallery& gallery() { return gallery_; }
+
+  const Gallery& gallery() const { return gallery_; }
+  const KernelSpec& kernel() const { return runner_.kernel(); }
+  /// Those that can be chosen: the built-in ones for the present formats, then the files.
+  std::vector<KernelSpec> kernels() const;
+  const Problem& problem() const { return runner_.problem(); }
+  /// Of size 0×0 until the first has loaded.
+  const Source& source() const { return runner_.source(); }
+  bool has_source() const { return runner_.pictures() != nullptr; }
+  const std::string& source_name() const { return source_name_; }
+  bool is_scene_linear() const { return is_scene_linear_; }
+  /// The last pattern shown, which is kept while an image is.
+  const PatternSpec& pattern() const { return pattern_; }
+  Size pattern_size() const { return pattern_size_; }
+
+  /// Carries out commands, and takes up finished loads and builds. True if there is news to show.
+  bool poll();
+  /// Whether a command is waiting, a file loading or a kernel building.
+  bool is_preparing();
+  /// For the frame loop. Panels read its result through Session::frame().
+  Runner& runner() { return runner_; }
+  const Runner& runner() const { return runner_; }
+
+ private:
+  void set_source(Source source, std::string name, bool scene_linear);
+  void take_loaded_image();
+
+  const Backend& backend_;
+  Notices& notices_;
+  Problem first_problem_;
+  WorkerOptions worker_;
+  Runner runner_;
+  Gallery gallery_;
+  std::vector<KernelSpec> kernel_files_;
+  std::string source_name_;
+  bool is_scene_linear_ = false;
+  PatternSpec pattern_;
+  Size pattern_size_;
+  std::vector<std::function<void()>> commands_;
+};
+
+}  // namespace lumascope::ui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/packed_image.hpp"
+#include "verify/run_checker.hpp"
+
+namespace lumascope {
+
+/// A kernel's result in host memory.
+struct Converted {
+  PackedImage gray;
+  std::optional<Audit> audit;  ///< Nothing for a built-in kernel.
+};
+
+/// Takes an image in host memory through a kernel and back. A user's kernel is checked on the way.
+/// A built-in one is not, since that would double the time and the memory of a conversion.
+Converted convert(Backend& backend, Kernel& kernel, const Source& source, const Problem& problem);
+
+/// Copies an image from the device, once the work before it is done.
+PackedImage download(Queue& queue, PixelView image);
+
+}  // namespace lumascope

@@ -1,0 +1,137 @@
+#include "verify/diagnosis.hpp"
+
+#include "verify/weighted_sum.hpp"
+
+namespace lumascope {
+namespace {
+
+using Sentences = std::vector<std::string>;
+
+/// For kernels that go through integers, where other values wrap around.
+std::optional<Sentences> explain_unit_range(std::vector<Observation> seen, const Problem& problem) {
+  // A few stray pixels could be missing from the unit range by chance.
+  const auto is_far_off = [&](const Observation& one) {
+    return !(std::abs(one.output - one.predicted_by(model_of(problem.weights))) <= 0.01);
+  };
+  if (std::ranges::count_if(seen, is_far_off) < std::ssize(seen) / 100) return std::nullopt;
+  std::erase_if(seen, [](const Observation& one) {
+    return std::ranges::min(one.inputs) < 0 || std::ranges::max(one.inputs) > 1;
+  });
+  auto findings = explain_as_weighted_sum(std::move(seen), problem);
+  if (findings) findings->emplace_back("Inputs outside [0, 1] are mishandled.");
+  return findings;
+}
+
+std::optional<Sentences> explain_clamped_inputs(std::vector<Observation> seen,
+                                                const Problem& problem) {
+  for (Observation& one : seen) {
+    for (double& input : one.inputs) input = std::clamp(input, 0.0, 1.0);
+  }
+  std::erase_if(seen, [](const Observation& one) {
+    return std::ranges::count(one.inputs, 0.0) == 3 || std::ranges::count(one.inputs, 1.0) == 4;
+  });
+  auto findings = explain_as_weighted_sum(std::move(seen), problem);
+  if (findings)
+    findings->insert(findings->begin(), "Inputs are clamped to [0, 1] before weighting.");
+  return findings;
+}
+
+/// Whether every result is right but for a multiple of `period`, and many need such a multiple.
+bool wraps_by(double period, const std::vector<Observation>& seen, const Problem& problem) {
+  // Enough for truncation, and for weights that are a little off.
+  const double near = std::max(1.5 / full_scale(problem.formats.output.type), 2e-3);
+  std::int64_t wrapped = 0;
+  for (const Observation& one : seen) {
+    const double exact = one.predicted_by(model_of(problem.weights));
+    if (std::abs(one.output - std::clamp(exact, 0.0, 1.0)) <= near) continue;
+    if (std::abs(std::remainder(one.output - exact, period)) > near) return false;
+    ++wrapped;
+  }
+  return wrapped > std::ssize(seen) / 1000;
+}
+
+std::optional<Sentences> explain_wrapping(std::vector<Observation> seen, const Problem& problem) {
+  const auto [input, output] = problem.formats;
+  if (!is_integer(output.type)) return std::nullopt;
+  // In unit values, where the largest level is 1.
+  const auto period_of = [](SampleType type) { return 1 + 1.0 / full_scale(type); };
+  if (wraps_by(period_of(output.type), seen, problem)) {
+    return Sentences{formatted("Results outside 0 to {} wrap around: clamp them before the cast.",
+                               full_scale(output.type))};
+  }
+  for (const int divisor : {2, 3, 4}) {
+    if (wraps_by(period_of(output.type) / divisor, seen, problem))
+      return Sentences{"The sum wraps around before it is divided: add up in a wider type."};
+  }
+  if (!is_integer(input.type)) return std::nullopt;
+  for (Observation& one : seen) {
+    for (int i = 0; i < 3; ++i) one.inputs[i] -= one.inputs[i] > 0.5 ? period_of(input.type) : 0;
+  }
+  if (!wraps_by(period_of(output.type), seen, problem)) return std::nullopt;
+  return Sentences{"Bright inputs wrap around, because they are read as signed: use unsigned."};
+}
+
+std::string describe_misreading(PixelFormat reading, PixelFormat actual) {
+  if (reading.planar && !actual.planar) {
+    return "The input is read as three planes (RR..GG..BB..), but it is interleaved (RGBRGB..).";
+  }
+  if (!reading.planar && actual.planar) {
+    return "The input is read as interleaved (RGBRGB..), but it is planar (RR..GG..BB..).";
+  }
+  return formatted("The input is read with a stride of {} samples, but a pixel of {} has {}: {}.",
+                   reading.channels(), to_string(actual), actual.channels(),
+                   actual.has_alpha() ? "the alpha is not stepped over" : "there is no alpha");
+}
+
+/// Tries the other ways in which the same samples could be laid out.
+std::optional<Sentences> explain_misreading(PixelView input, GrayView gray,
+                                            const Problem& problem) {
+  const bool blue_first = input.format.is_blue_first();
+  const ChannelOrder three = blue_first ? ChannelOrder::bgr : ChannelOrder::rgb;
+  const ChannelOrder four = blue_first ? ChannelOrder::bgra : ChannelOrder::rgba;
+  const SampleType type = input.format.type;
+  for (const PixelFormat reading : {PixelFormat{three, type, true}, {three, type}, {four, type}}) {
+    if (reading == input.format || (reading.planar && input.format.planar)) continue;
+    auto findings = explain_as_weighted_sum(observe(input, reading, gray), problem);
+    if (!findings) continue;
+    findings->insert(findings->begin(), describe_misreading(reading, input.format));
+    return findings;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Sentences diagnose_values(PixelView input, GrayView gray, const Problem& problem) {
+  const std::vector<Observation> seen = observe(input, input.format, gray);
+  if (seen.size() < 100) {
+    const auto is_written = [](float value) { return std::bit_cast<int>(value) != kPoisonBits; };
+    if (std::count_if(gray.row(0), gray.row(gray.size.height), is_written) < 200) return {};
+    return {"Ordinary inputs give NaN or Inf."};
+  }
+
+  if (auto findings = explain_as_weighted_sum(seen, problem)) return *findings;
+  if (auto findings = explain_wrapping(seen, problem)) return *findings;
+  if (!is_integer(input.format.type)) {
+    if (auto findings = explain_clamped_inputs(seen, problem)) return *findings;
+    if (auto findings = explain_unit_range(seen, problem)) return *findings;
+  }
+  return explain_misreading(input, gray, problem).value_or(Sentences{kNoExplanation});
+}
+
+std::string diagnose_unwritten(const Verdict& verdict, Size size) {
+  if (verdict.unwritten == size.pixels()) {
+    return formatted("Nothing is written at {}, or the kernel adds to what its output held before.",
+                     to_string(size));
+  }
+  const std::string pixels = counted(verdict.unwritten, "pixel");
+  if (verdict.first_unwritten + verdict.unwritten == size.pixels()) {
+    return formatted("The tail is dropped: {} at the end of {} left unwritten.", pixels,
+                     to_string(size));
+  }
+  const Point first = pixel_position(verdict.first_unwritten, size);
+  return formatted("{} left unwritten at {}, the first at ({}, {}).", pixels, to_string(size),
+                   first.x, first.y);
+}
+
+}  // namespace lumascope

@@ -1,0 +1,86 @@
+#include "verify/run_checker.hpp"
+
+namespace lumascope {
+
+void RunChecker::run(Backend& backend, Kernel& kernel, const Source& source,
+                     const Weights& weights) {
+  watch(backend, kernel, source, [&] { kernel.run(workspace_, weights); });
+}
+
+TrialTime RunChecker::time(Backend& backend, Kernel& kernel, const Source& source,
+                           const Weights& weights, const Trial& trial) {
+  TrialTime time;
+  watch(backend, kernel, source, [&] { time = kernel.time(workspace_, trial, weights); });
+  return time;
+}
+
+void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& source,
+                       const std::function<void()>& launch) {
+  PixelPasses& passes = *backend.passes;
+  const bool writes_source = !std::exchange(input_is_intact_, false) || source != source_;
+  source_ = source;
+  paint_ = Paint::first;
+  overrun_painted_over_ = 0;
+  guards_.reset();
+
+  backend.clock->mark(Moment::begin);
+  if (writes_source) source.write_to(backend, workspace_.input(slot_));
+  const PixelSpan output = workspace_.output(slot_);
+  passes.fill(output, poison_bits(output.format.type));
+  passes.visit_guards(guard_job(workspace_, slot_, GuardAction::paint, paint_));
+  backend.clock->mark(Moment::prepared);
+
+  const auto finish_preparing = [&] {
+    const std::uint64_t fingerprint = passes.results().fingerprint;
+    if (writes_source) source_fingerprint_ = fingerprint;
+  };
+  // A kernel on our own queue comes after the preparation anyway, so the device need not idle.
+  if (kernel.has_own_process()) finish_preparing();
+  launch();
+  if (!kernel.has_own_process()) finish_preparing();
+
+  if (!workspace_.layout().formats.has_integers()) return;
+  change_fills(backend);
+  launch();
+}
+
+void RunChecker::change_fills(Backend& backend) {
+  paint_ = Paint::second;
+  if (workspace_.fills().data != nullptr)
+    backend.passes->fill_with_opposites(workspace_.output(slot_), workspace_.fills());
+  backend.passes->visit_guards(guard_job(workspace_, slot_, GuardAction::repaint, paint_));
+  overrun_painted_over_ = static_cast<std::int64_t>(backend.passes->results().guard_count);
+}
+
+Examination RunChecker::examine(Backend& backend, const Problem& problem,
+                                const DisplayRequest& display) {
+  PixelPasses& passes = *backend.passes;
+  const InspectionJob job{workspace_.input(slot_), workspace_.output(slot_), PixelRule::of(problem),
+                          paint_ == Paint::second ? workspace_.fills() : PixelSpan{}, display};
+  backend.clock->mark(Moment::verify_begin);
+  passes.visit_guards(guard_job(workspace_, slot_, GuardAction::count, paint_));
+  passes.inspect(job);
+  backend.clock->mark(Moment::verify_end);
+
+  const PassResults& found = passes.results();
+  const bool input_modified = found.inspection.input_fingerprint != source_fingerprint_;
+  if (!guards_) {
+    guards_ = {overrun_painted_over_ + static_cast<std::int64_t>(found.guard_count),
+               input_modified};
+  }
+  if (input_modified) {
+    source_.write_to(backend, workspace_.input(slot_));
+    passes.inspect(job);
+  }
+  input_is_intact_ = true;
+  return {passes.results().inspection, *guards_};
+}
+
+Audit audit_run(Backend& backend, Kernel& kernel, const Workspace& workspace, const Source& source,
+                const Problem& problem) {
+  RunChecker checker(workspace);
+  checker.run(backend, kernel, source, problem.weights);
+  return checker.examine(backend, problem).audit();
+}
+
+}  // namespace lumascope

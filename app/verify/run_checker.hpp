@@ -1,0 +1,62 @@
+#pragma once
+
+#include "backend/backend.hpp"
+#include "backend/kernel.hpp"
+#include "verify/audit.hpp"
+#include "verify/guards.hpp"
+#include "verify/source.hpp"
+
+namespace lumascope {
+
+/// All that examine() found: the audit's parts, and the statistics that come with them.
+struct Examination {
+  Inspection inspection;
+  GuardReport guards;
+
+  Audit audit() const { return {inspection.verdict, guards}; }
+};
+
+/// How every mode finds out what a kernel does, in one slot of a workspace. Call run() or time(),
+/// then examine(), which may be on another thread with its own back end for the same device.
+///
+/// A run gives the kernel the source, a poisoned output and freshly painted guard bands. Where
+/// there are integers it is made twice, with different fills, since any one might be what the
+/// kernel writes. If the kernel throws, what it had done by then can still be examined.
+class RunChecker {
+ public:
+  explicit RunChecker(Workspace workspace, int slot = 0)
+      : workspace_(std::move(workspace)), slot_(slot) {}
+
+  const Workspace& workspace() const { return workspace_; }
+
+  /// For slot 0.
+  void run(Backend& backend, Kernel& kernel, const Source& source, const Weights& weights);
+  /// The trial must end in this checker's slot.
+  TrialTime time(Backend& backend, Kernel& kernel, const Source& source, const Weights& weights,
+                 const Trial& trial = {});
+
+  /// Judges the last run against the input as it was given, which it puts back if the kernel
+  /// changed it. It may be called again, to display that run in another way.
+  Examination examine(Backend& backend, const Problem& problem, const DisplayRequest& display = {});
+
+ private:
+  void watch(Backend& backend, const Kernel& kernel, const Source& source,
+             const std::function<void()>& launch);
+  void change_fills(Backend& backend);
+
+  Workspace workspace_;
+  int slot_;
+  Source source_;
+  std::uint64_t source_fingerprint_ = 0;
+  /// Whether the input is known to hold source_ still, so that a still image is uploaded only once.
+  bool input_is_intact_ = false;
+  Paint paint_ = Paint::first;
+  std::int64_t overrun_painted_over_ = 0;
+  std::optional<GuardReport> guards_;  ///< Of the last run, once it has been examined.
+};
+
+/// Runs a kernel once on slot 0, and audits that.
+Audit audit_run(Backend& backend, Kernel& kernel, const Workspace& workspace, const Source& source,
+                const Problem& problem);
+
+}  // namespace lumascope

@@ -1,0 +1,26 @@
+#include "verify/source.hpp"
+
+#include "core/packed_image.hpp"
+
+namespace lumascope {
+
+Source Source::of(std::shared_ptr<const RgbImage> loaded, std::string file) {
+  const PixelView pixels = pixels_of(loaded->view());
+  const auto both = std::make_shared<std::pair<PixelView, std::shared_ptr<const RgbImage>>>(
+      pixels, std::move(loaded));
+  return {pixels.size, {}, {both, &both->first}, std::move(file)};
+}
+
+void Source::write_to(Backend& backend, PixelSpan input) const {
+  if (!image) return backend.passes->generate(pattern, input);
+  if (image->format == input.format) {
+    backend.queue->copy(*image, input);
+  } else {
+    const PackedImage packed = repack(*image, input.format);
+    backend.queue->copy(packed.view(), input);
+    backend.queue->wait();
+  }
+  backend.passes->take_fingerprint(input);
+}
+
+}  // namespace lumascope

@@ -1,0 +1,128 @@
+#include "cuda/passes.hpp"
+
+#include "core/fingerprint.hpp"
+#include "core/pattern_pixels.hpp"
+#include "cuda/block_sum.cuh"
+
+namespace lumascope::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+constexpr int kPixelsPerThread = 16;
+constexpr int kBlockPixels = kThreads * kPixelsPerThread;
+
+/// Each block takes a stretch of one row.
+dim3 grid_for(Size size) {
+  return {ceil_div<unsigned>(size.width, kBlockPixels), static_cast<unsigned>(size.height)};
+}
+
+template <class Visit>
+__device__ __forceinline__ void for_own_pixels(Size size, Visit visit) {
+  const auto first = static_cast<int>(blockIdx.x * kBlockPixels);
+  const int end = min(first + kBlockPixels, size.width);
+  Point at{first + static_cast<int>(threadIdx.x), static_cast<int>(blockIdx.y)};
+#pragma unroll 1
+  for (; at.x < end; at.x += kThreads) visit(at);
+}
+
+__device__ __forceinline__ std::uint64_t write_pixel(PixelSpan image, Point at, Rgb colour) {
+  const PixelBits bits = nearest_pixel(colour, image.format);
+  store_pixel(image, at, bits);
+  return pixel_fingerprint(static_cast<std::uint32_t>(at.y) * image.size.width + at.x, bits);
+}
+
+/// Not inlined, so that the code for every format is compiled once and not once a pattern.
+__device__ __noinline__ std::uint64_t write_any_pixel(PixelSpan image, Point at, Rgb colour) {
+  return write_pixel(image, at, colour);
+}
+
+template <Pattern Kind, bool Floats>
+__global__ void pattern_kernel(PatternSpec spec, PixelSpan image, std::uint64_t* sum) {
+  if (Floats) image.format = Formats{}.input;
+  std::uint64_t fingerprint = 0;
+  for_own_pixels(image.size, [&](Point at) {
+    const Rgb colour = pattern_pixel<Kind>(spec, at, image.size);
+    fingerprint += Floats ? write_pixel(image, at, colour) : write_any_pixel(image, at, colour);
+  });
+  add_block_to(sum, fingerprint);
+}
+
+__global__ void fingerprint_kernel(PixelView image, std::uint64_t* sum) {
+  std::uint64_t fingerprint = 0;
+  for_own_pixels(image.size, [&](Point at) {
+    fingerprint += pixel_fingerprint(static_cast<std::uint32_t>(at.y) * image.size.width + at.x,
+                                     load_pixel(image, at));
+  });
+  add_block_to(sum, fingerprint);
+}
+
+__global__ void fill_kernel(PixelSpan gray, std::uint32_t bits) {
+  for_own_pixels(gray.size,
+                 [&](Point at) { store_bits(gray.at(at), gray.format.sample_bytes(), bits); });
+}
+
+__global__ void opposite_fill_kernel(PixelSpan gray, PixelSpan copy) {
+  for_own_pixels(gray.size, [&](Point at) { fill_with_opposite(gray, copy, at); });
+}
+
+/// blockIdx.y is the band.
+__global__ void guard_kernel(const __grid_constant__ GuardJob job, std::uint64_t* sum) {
+  const GuardBand band = job.bands[blockIdx.y];
+  const auto width = static_cast<unsigned>(band.samples.size.width);
+  std::uint64_t count = 0;
+  for (unsigned i = blockIdx.x * kThreads + threadIdx.x; i < band.samples.size.pixels();
+       i += gridDim.x * kThreads) {
+    count +=
+        visit_guard(band, job.action, {static_cast<int>(i % width), static_cast<int>(i / width)})
+            ? 1
+            : 0;
+  }
+  add_block_to(sum, count);
+}
+
+__global__ void take_sum_kernel(std::uint64_t* sum, std::uint64_t* result) {
+  *result = *sum;
+  *sum = 0;
+}
+
+}  // namespace
+
+cudaError_t launch_pattern(const PatternSpec& spec, PixelSpan image, std::uint64_t* sum,
+                           cudaStream_t stream) {
+  with_pattern(spec.pattern, [&]<Pattern Kind>() {
+    // Only the scene is made anew for every frame, so only it needs the fastest code.
+    constexpr bool kMoves = Kind == Pattern::scene;
+    const auto kernel =
+        image.format == kRgbFloat ? pattern_kernel<Kind, kMoves> : pattern_kernel<Kind, false>;
+    kernel<<<grid_for(image.size), kThreads, 0, stream>>>(spec, image, sum);
+  });
+  return cudaGetLastError();
+}
+
+cudaError_t launch_fingerprint(PixelView image, std::uint64_t* sum, cudaStream_t stream) {
+  fingerprint_kernel<<<grid_for(image.size), kThreads, 0, stream>>>(image, sum);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_fill(PixelSpan gray, std::uint32_t bits, cudaStream_t stream) {
+  fill_kernel<<<grid_for(gray.size), kThreads, 0, stream>>>(gray, bits);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_opposite_fill(PixelSpan gray, PixelSpan copy, cudaStream_t stream) {
+  opposite_fill_kernel<<<grid_for(gray.size), kThreads, 0, stream>>>(gray, copy);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_guards(const GuardJob& job, std::uint64_t* sum, cudaStream_t stream) {
+  constexpr unsigned kBlocksPerBand = 256;
+  guard_kernel<<<dim3(kBlocksPerBand, GuardJob::kBands), kThreads, 0, stream>>>(job, sum);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_take_sum(std::uint64_t* sum, std::uint64_t* result, cudaStream_t stream) {
+  take_sum_kernel<<<1, 1, 0, stream>>>(sum, result);
+  return cudaGetLastError();
+}
+
+}  // namespace lumascope::cuda

@@ -1,0 +1,46 @@
+// The numbers that the program and its shaders must agree on. Both GLSL and C++ read this file, so
+// it holds nothing but constant ints.
+
+#ifndef LUMASCOPE_CONSTANTS_H
+#define LUMASCOPE_CONSTANTS_H
+
+#ifdef __cplusplus
+namespace lumascope {
+#endif
+
+// The float that stands for an unwritten pixel. No arithmetic on ordinary inputs makes this NaN.
+const int kPoisonBits = 0x7FDEAD00;
+
+// A mark is one byte that tells the error map how a pixel was judged. Worse is always larger, so a
+// reduced view takes the maximum and a lone bad pixel survives.
+const int kMarkFullScale = 250;  // Passing pixels run from 0 to this.
+const int kMarkWrong = 251;
+const int kMarkInf = 252;
+const int kMarkNan = 253;
+const int kMarkUnwritten = 254;
+
+// What a pane of the canvas shows, and how.
+const int kContentInput = 0, kContentOutput = 1, kContentError = 2;
+const int kTonePlain = 0, kToneSrgb = 1, kToneFalseColour = 2;
+const int kChannelAll = 0, kChannelRed = 1, kChannelGreen = 2, kChannelBlue = 3;
+
+// The workgroups of canvas.comp and overlay.comp.
+const int kCanvasGroupWidth = 32, kCanvasGroupHeight = 4;
+const int kOverlayTileWidth = 16, kOverlayTileHeight = 8;
+
+// Colours as 0xRRGGBB, so that the legends match the canvas.
+const int kBackgroundColour = 0x101216;
+const int kWrongColour = 0xFF3B30;
+const int kInfColour = 0x33E0FF;
+const int kNanColour = 0xFFD60A;
+const int kUnwrittenColour = 0xE645FF;
+
+const int kRampStops = 5;
+const int kErrorRamp[kRampStops] = {0x161C2E, 0x23406B, 0x2B7583, 0x62AD85, 0xD9EBC0};
+const int kFalseColourRamp[kRampStops] = {0x0A0724, 0x5A1A80, 0xC2405A, 0xF99426, 0xFCFAB4};
+
+#ifdef __cplusplus
+}  // namespace lumascope
+#endif
+
+#endif
