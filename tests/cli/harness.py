@@ -14,7 +14,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("LUMASCOPE", str(ROOT / "build/release/bin/lumascope"))
-SHARED = ROOT.parent / "shared"
+# Public files that other people made; docs/contributing.md lists them.
+SAMPLES = Path(os.environ.get("LUMASCOPE_SAMPLES", "/nonexistent")).resolve()
 EXAMPLES = ROOT / "assets/kernels"
 KERNELS = ROOT / "tests/kernels"
 SANITIZED = bool(os.environ.get("LUMASCOPE_SANITIZE"))

@@ -1,14 +1,15 @@
 import subprocess
 import unittest
 
-from harness import EXAMPLES, KERNELS, QUICK, SHARED, ProgramTest, has_gpu
+from harness import EXAMPLES, KERNELS, QUICK, SAMPLES, ProgramTest, has_gpu
+from kernel_cache import KernelCacheTests
 from user_kernels import CompiledKernelTests
 
 needs_gpu = unittest.skipUnless(has_gpu(), "no CUDA device")
 
 
 @needs_gpu
-class CudaKernels(CompiledKernelTests, ProgramTest):
+class CudaKernels(CompiledKernelTests, KernelCacheTests, ProgramTest):
     extension = "cu"
 
     def test_work_on_another_stream_is_timed(self):
@@ -40,9 +41,9 @@ class Submissions(ProgramTest):
         )
 
     def test_the_faults_of_public_entries_are_found(self):
-        files = sorted((SHARED / "submissions").glob("*.py"))
+        files = sorted((SAMPLES / "submissions").glob("*.py"))
         if not files:
-            self.skipTest("the GPU MODE submissions are absent")
+            self.skipTest("LUMASCOPE_SAMPLES has no GPU MODE submissions")
         # This builds them side by side.
         kernels = [word for file in files for word in ("--kernel", file)]
         self.assertEqual(
@@ -57,7 +58,7 @@ class Submissions(ProgramTest):
         ]:
             with self.subTest(number):
                 report = self.report(
-                    "--check", "--kernel", SHARED / f"submissions/{number}.py", code=code
+                    "--check", "--kernel", SAMPLES / f"submissions/{number}.py", code=code
                 )
                 case = next(c for c in report["cases"] if (c["width"], c["height"]) == (size, size))
                 self.assertEqual(case[key], count)

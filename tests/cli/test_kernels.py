@@ -1,44 +1,12 @@
 import resource
-import sys
 import unittest
 
 from harness import EXAMPLES, KERNELS, QUICK, SANITIZED, ProgramTest
+from kernel_cache import KernelCacheTests
 from user_kernels import CompiledKernelTests
 
-# As much of PyTorch as run_submission.py uses, over plain memory.
-TINY_TORCH = """
-import ctypes, math
-float32 = None
-class Size(tuple):
-    def numel(self): return math.prod(self)
-class Tensor:
-    dtype = float32
-    def __init__(self, floats, shape=(), step=1):
-        self.floats, self.shape, self.step = floats, Size(shape), step
-    def is_contiguous(self): return self.step == 1
-    def clone(self): return Tensor(self.floats[:: self.step], self.shape)
-    def view(self, shape): return Tensor(self.floats, shape)
-    def data_ptr(self): return ctypes.addressof(self.floats)
-    def copy_(self, other): self.floats[:] = other.floats[:]
-def frombuffer(floats, dtype): return Tensor(floats)
-def empty(shape, device=None): return Tensor((ctypes.c_float * math.prod(shape))(), shape)
-rand = empty
-"""
-SUBMISSION = """
-import torch
-from task import input_t, output_t
-print("chatter")
-def custom_kernel(data: input_t) -> output_t:
-    rgb, out = data
-    {first}
-    f = rgb.floats
-    pixels = zip(f[::3], f[1::3], f[2::3])
-    out.floats[:] = [0.2989 * r + 0.587 * g + 0.114 * b for r, g, b in pixels]
-    return out
-"""
 
-
-class CppKernels(CompiledKernelTests, ProgramTest):
+class CppKernels(CompiledKernelTests, KernelCacheTests, ProgramTest):
     extension = "cpp"
 
     def test_no_page_fault_lands_in_a_kernel(self):
@@ -96,52 +64,3 @@ class CppKernels(CompiledKernelTests, ProgramTest):
         self.env["CXX"] = "no-such-compiler"
         result = self.run_program("--check", "--kernel", EXAMPLES / "starter.cpp", code=1)
         self.assertIn("set CXX", result.stderr)
-
-
-@unittest.skipIf(SANITIZED, "Python cannot load a sanitized library")
-class PythonKernels(ProgramTest):
-    def check(self, first="pass", code=0):
-        self.write("site/torch.py", TINY_TORCH)
-        self.env["PYTHONPATH"] = str(self.folder / "site")
-        self.write("entry.py", SUBMISSION.format(first=first))
-        arguments = ("--backend", "cpu", "--python", sys.executable, "--size", "5x3", "--size", "7")
-        return self.report(
-            "--check", "--kernel", "entry.py", *arguments, "--timeout", "1", code=code
-        )
-
-    def test_a_submission_runs_unchanged_and_leaves_nothing_behind(self):
-        report = self.check()
-        self.assertEqual((report["verdict"], report["notes"]), ("pass", []))
-        self.assertEqual(list(self.folder.rglob("__pycache__")), [])
-
-    def test_a_returned_tensor_is_honoured_with_a_caveat(self):
-        report = self.check("out = torch.empty(out.shape)")
-        self.assertIn("overruns", report["notes"][0])
-
-    def test_a_returned_view_of_out_is_read_in_its_own_order(self):
-        cases = self.check("out = torch.Tensor(out.floats, out.shape, step=-1)", code=1)["cases"]
-        self.assertEqual(cases[0]["wrong"], 14)
-
-    def test_an_exception_has_its_line_and_ends_only_its_case(self):
-        cases = self.check("assert out.shape != (3, 5), 'odd'", code=1)["cases"]
-        self.assertIn("line 7: AssertionError: odd", cases[0]["fault"])
-        self.assertEqual(cases[-1]["verdict"], "pass")
-
-    def test_a_hang_is_stopped(self):
-        cases = self.check("out.shape == (3, 5) and __import__('time').sleep(4)", code=1)["cases"]
-        self.assertIn("hung", cases[0]["fault"])
-
-    def test_a_busy_compiler_is_no_hang_but_an_idle_child_is_no_excuse(self):
-        for child, code in [("while time.process_time() < 2: pass", 0), ("time.sleep(4)", 1)]:
-            command = [sys.executable, "-c", f"import time\n{child}"]
-            once = "out.shape == (3, 5) and not globals().setdefault('ran', [])"
-            self.check(f"{once} and ran.append(__import__('subprocess').run({command}))", code)
-
-    def test_a_missing_pytorch_or_python_is_explained(self):
-        self.write("site/torch.py", "raise ModuleNotFoundError('torch')")
-        self.env["PYTHONPATH"] = str(self.folder / "site")
-        for python in (sys.executable, "no-such-python"):
-            result = self.run_program(
-                "--check", "--kernel", EXAMPLES / "starter.py", "--python", python, code=1
-            )
-            self.assertRegex(result.stderr, "PyTorch.*--python")

@@ -4,7 +4,7 @@ import signal
 import subprocess
 import time
 
-from harness import PROGRAM, ROOT, SHARED, ProgramTest, has_gpu, read_floats
+from harness import PROGRAM, ROOT, SAMPLES, ProgramTest, has_gpu, read_floats
 
 SMALL = ("--size", "64", "--window", "320x200")
 
@@ -91,9 +91,9 @@ class Converting(ProgramTest):
             self.assertAlmostEqual(got, want, delta=1e-7)
 
     def test_a_photograph(self):
-        photograph = SHARED / "images/photos/chelsea.png"
+        photograph = SAMPLES / "images/photos/chelsea.png"
         if not photograph.exists():
-            self.skipTest("the public sample images are absent")
+            self.skipTest("LUMASCOPE_SAMPLES has no sample images")
         self.run_program(photograph, "-o", "out.npy")
         gray = read_floats(self.folder / "out.npy")
         self.assertEqual(len(gray), 451 * 300)
@@ -120,6 +120,34 @@ class Converting(ProgramTest):
         for mode in (["-o"], ["--screenshot"], ["--bench", "--json"]):
             self.refused("in.png", *mode, "./in.png", saying="in.png")
         self.assertEqual((self.folder / "in.png").read_bytes(), before)
+
+    def test_no_output_replaces_a_kernel_or_a_file_of_another_kind(self):
+        self.write_ppm("in.ppm", (1, 2, 3))
+        self.run_program("in.ppm", "-o", "photo.png")
+        self.write("mine.cpp", "// A day's work")
+        (self.folder / "link.png").symlink_to("mine.cpp")
+        self.write_ppm("out/in.png", (4, 5, 6))
+
+        def contents():
+            return {path: path.read_bytes() for path in self.folder.rglob("*.*")}
+
+        before = contents()
+        for arguments in [
+            ("--check", "--json", "mine.cpp"),
+            ("--bench", "--json", "photo.png"),
+            ("--info", "--json", "in.ppm"),
+            ("--screenshot", "link.png"),
+            ("--screenshot", "new.png", "--json", "photo.png"),
+            ("in.ppm", "-o", "link.png"),
+            ("in.ppm", "-o", "out/"),
+            ("--generate", "bars", "-o", "link.png"),
+        ]:
+            with self.subTest(arguments):
+                self.refused(*arguments, saying="is not replaced")
+        self.assertEqual(contents(), before)
+        for _ in range(2):
+            self.run_program("--info", "--json", "report")
+            self.run_program("in.ppm", "-o", "photo.png")
 
     def test_noise_follows_its_seed(self):
         def noise(seed):

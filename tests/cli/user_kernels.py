@@ -26,6 +26,7 @@ class CompiledKernelTests:
     def test_each_flaw_is_found_and_named(self):
         for flaw, key, value, sentence in [
             ("overruns", "overrun", 3, "3 floats written out of bounds"),
+            ("overruns_on_even_runs", "overrun", 1, "1 float written out of bounds"),
             ("underruns", "overrun", 1, "1 float written out of bounds"),
             ("scribbles_on_input", "input_modified", True, "modifies its input"),
             ("unrepeatable", "unrepeatable", True, "differ between two runs"),
@@ -130,24 +131,6 @@ class CompiledKernelTests:
         )
         self.write(name, "void solve() {}")
         self.assertIn('extern "C"', self.run_program("--check", "--kernel", name, code=1).stderr)
-
-    def test_the_cache_follows_content_headers_and_flags(self):
-        self.env["XDG_CACHE_HOME"] = str(self.folder / "cache")
-        header = self.write("my $ dir/flaw #1.hpp", "")
-        source = f'#include "{header.name}"\n#include "{KERNELS}/flawed.{self.extension}"\n'
-        # As an editor on Windows saves it.
-        kernel = self.write(f"my $ dir/k.{self.extension}", "\ufeff" + source.replace("\n", "\r\n"))
-
-        def builds_after(*flags, code):
-            self.run_program("--check", "--size", "4", "--kernel", kernel, *flags, code=code)
-            return {(path, path.stat().st_ino) for path in self.folder.glob("cache/**/*.so")}
-
-        first = builds_after(code=0)
-        kernel.touch()
-        self.assertEqual(builds_after(code=0), first)
-        self.assertEqual(len(builds_after("--kernel-flags", "-DUNUSED -DFLAW=squares", code=1)), 2)
-        header.write_text("#define FLAW squares")
-        self.assertEqual(len(builds_after(code=1)), 3)
 
     def test_no_child_outlives_even_a_killed_program(self):
         arguments = ("--check", *self.flawed("hangs_on_13_wide"))

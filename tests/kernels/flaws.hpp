@@ -21,6 +21,7 @@ enum class Flaw {
   spots,  // One each of wrong, NaN, Inf and unwritten.
   one_spot,
   overruns,
+  overruns_on_even_runs,
   underruns,
   scribbles_on_input,
   unrepeatable,
@@ -57,6 +58,7 @@ __device__ inline void convert_pixel(const float* rgb, float* gray, std::size_t 
 
   if (i != 0) return;
   if (kFlaw == Flaw::overruns) gray[pixels] = gray[pixels + 1] = gray[pixels + 2] = 0;
+  if (kFlaw == Flaw::overruns_on_even_runs && run % 2 == 0) gray[pixels] = 0;
   if (kFlaw == Flaw::underruns) gray[-1] = 0;
   if (kFlaw == Flaw::scribbles_on_input) const_cast<float*>(rgb)[0] = -7;
   if (kFlaw == Flaw::crashes_on_13_wide && width == 13) gray[std::size_t{1} << 44U] = 0;
