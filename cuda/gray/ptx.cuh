@@ -24,11 +24,11 @@ __device__ __forceinline__ std::uint64_t l2_policy() {
   return policy;
 }
 
-__device__ __forceinline__ float4 load(const float4* from, [[maybe_unused]] std::uint64_t policy) {
+__device__ __forceinline__ uint4 load(const uint4* from, [[maybe_unused]] std::uint64_t policy) {
 #if __CUDA_ARCH__ >= 800
-  float4 v;
-  asm volatile("ld.global.L2::cache_hint.v4.f32 {%0, %1, %2, %3}, [%4], %5;"
-               : "=f"(v.x), "=f"(v.y), "=f"(v.z), "=f"(v.w)
+  uint4 v;
+  asm volatile("ld.global.L2::cache_hint.v4.b32 {%0, %1, %2, %3}, [%4], %5;"
+               : "=r"(v.x), "=r"(v.y), "=r"(v.z), "=r"(v.w)
                : "l"(from), "l"(policy));
   return v;
 #else
@@ -36,14 +36,35 @@ __device__ __forceinline__ float4 load(const float4* from, [[maybe_unused]] std:
 #endif
 }
 
-__device__ __forceinline__ void store(float4* to, float4 v, [[maybe_unused]] std::uint64_t policy) {
+/// Stores one, two or four words, which are aligned to their whole size.
+template <unsigned Count>
+__device__ __forceinline__ void store(void* to, const std::uint32_t (&words)[Count],
+                                      [[maybe_unused]] std::uint64_t policy) {
 #if __CUDA_ARCH__ >= 800
-  asm volatile("st.global.L2::cache_hint.v4.f32 [%0], {%1, %2, %3, %4}, %5;"
-               :
-               : "l"(to), "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w), "l"(policy)
-               : "memory");
+  if constexpr (Count == 4) {
+    asm volatile("st.global.L2::cache_hint.v4.b32 [%0], {%1, %2, %3, %4}, %5;"
+                 :
+                 : "l"(to), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]), "l"(policy)
+                 : "memory");
+  } else if constexpr (Count == 2) {
+    asm volatile("st.global.L2::cache_hint.v2.b32 [%0], {%1, %2}, %3;"
+                 :
+                 : "l"(to), "r"(words[0]), "r"(words[1]), "l"(policy)
+                 : "memory");
+  } else {
+    asm volatile("st.global.L2::cache_hint.b32 [%0], %1, %2;"
+                 :
+                 : "l"(to), "r"(words[0]), "l"(policy)
+                 : "memory");
+  }
 #else
-  *to = v;
+  if constexpr (Count == 4) {
+    *static_cast<uint4*>(to) = {words[0], words[1], words[2], words[3]};
+  } else if constexpr (Count == 2) {
+    *static_cast<uint2*>(to) = {words[0], words[1]};
+  } else {
+    *static_cast<std::uint32_t*>(to) = words[0];
+  }
 #endif
 }
 

@@ -4,6 +4,8 @@
 
 #include <cstddef>
 
+#include "lumascope/pixel_format.hpp"
+
 namespace lumascope {
 
 /// Y = red R + green G + blue B.
@@ -13,28 +15,73 @@ struct GrayWeights {
   float blue = 0.1140F;
 };
 
+/// What a conversion asks of the L2 cache. It changes the speed, and never the result.
 enum class CacheUse {
-  /// Ask L2 to keep the result in preference to the input. This is the fastest. The lines keep
-  /// their priority after the launch, which leaves later kernels a little less cache until other
-  /// such lines replace them or cudaCtxResetPersistingL2Cache() is called.
+  /// Ask L2 to keep the result in preference to the input. The lines keep their priority after the
+  /// launch, which leaves later kernels less cache until other such lines replace them or
+  /// cudaCtxResetPersistingL2Cache() is called.
   keep_result,
   /// Give no cache hints.
   neutral,
+  /// Ask L2 to hold input from when it is prefetched until it is read. No line keeps a raised
+  /// priority, so later kernels have the whole cache.
+  hold_until_read,
 };
 
-/// Converts interleaved float RGB to float gray on the current device.
+inline constexpr CacheUse kDefaultCacheUse = CacheUse::hold_until_read;
+
+/// Where a batch of colour images lies in device memory. Pitches are in bytes.
+struct ColourImages {
+  const void* data;
+  PixelFormat format;
+  std::size_t pitch;            ///< From a row to the next.
+  std::size_t plane_pitch = 0;  ///< From a plane to the next, if planar. 0: it follows directly.
+  std::size_t image_pitch = 0;  ///< From an image to the next. 0: it follows directly.
+};
+
+/// Where a batch of gray images lies in device memory. Pitches are as in ColourImages.
+struct GrayImages {
+  void* data;
+  SampleType type;
+  std::size_t pitch;
+  std::size_t image_pitch = 0;
+};
+
+/// The size of each image in pixels, and how many there are.
+struct BatchSize {
+  int width;
+  int height;
+  int images = 1;
+};
+
+/// Converts a batch of colour images to gray on the current device.
 ///
-/// `rgb` and `gray` are device pointers aligned to a float, and must not overlap. Pitches are in
-/// bytes, multiples of 4, and at least a row long. No byte outside the rows is read or written.
-/// Pointers and pitches that are multiples of 16 are fastest. For inputs in [0, 1] and weights that
-/// are not negative, the result is within 4 ULP of exact.
+/// Memory. Pointers and pitches are multiples of their sample's size, and multiples of 16 are
+/// fastest. A pitch is at least a row long. Gray images overlap neither each other nor the input.
+/// No byte outside the rows is read or written.
 ///
-/// The call only enqueues one kernel, in ordinary order on `stream`. It neither allocates nor
-/// synchronises, so a CUDA graph can capture it. It returns cudaErrorInvalidValue for a bad
-/// pointer, pitch or size, or else the status of the launch. An empty image succeeds.
+/// Results. Alpha is ignored. For samples that are not negative and any finite weights, an integer
+/// is within one level of the correctly rounded result, and a half or bfloat16 within 2 ULP.
+/// Integers saturate, and NaN gives 0. A float is within 4 ULP if no weight is negative either.
+/// With the weights {0.299F, 0.587F, 0.114F}, 8-bit to 8-bit equals OpenCV's cvtColor.
+///
+/// Order. The call only enqueues one kernel, in ordinary order on `stream`. It neither allocates
+/// nor synchronises, so a CUDA graph can capture it. A following kernel that asks for a
+/// programmatic dependent launch may assume nothing when it starts: this one, and the one before
+/// it, may both still be running. Once it has called cudaGridDependencySynchronize(), both have
+/// ended and all that they wrote is visible.
+///
+/// Returns cudaErrorInvalidValue for gray input or a bad pointer, pitch or size, or else the status
+/// of the launch. An empty batch succeeds.
+[[nodiscard]] cudaError_t to_gray(const ColourImages& colour, const GrayImages& gray,
+                                  BatchSize size, GrayWeights weights = {},
+                                  cudaStream_t stream = nullptr,
+                                  CacheUse cache = kDefaultCacheUse) noexcept;
+
+/// to_gray() for one image of interleaved float RGB, and float gray.
 [[nodiscard]] cudaError_t rgb_to_gray(const float* rgb, std::size_t rgb_pitch, float* gray,
                                       std::size_t gray_pitch, int width, int height,
                                       GrayWeights weights = {}, cudaStream_t stream = nullptr,
-                                      CacheUse cache = CacheUse::keep_result) noexcept;
+                                      CacheUse cache = kDefaultCacheUse) noexcept;
 
 }  // namespace lumascope

@@ -1,0 +1,104 @@
+#pragma once
+
+// How a warp brings a tile of neighbouring pixels from memory into its lanes' registers.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "ptx.cuh"
+
+namespace lumascope::tuned {
+
+constexpr unsigned kLanes = 32;
+constexpr unsigned kWarps = 4;
+constexpr unsigned kVectorBytes = 16;
+
+template <class To, class From>
+__device__ __forceinline__ To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+/// An array that can be returned and bit-cast. With constant indices it stays in registers.
+template <class Item, unsigned Count>
+struct Array {
+  Item items[Count];
+};
+
+/// The two ways to share out a warp's vectors. Memory is fastest when lanes take turns (`striped`),
+/// but a pixel's samples are only together when each lane has a run of neighbours (`blocked`).
+enum class Deal { striped, blocked };
+
+template <Deal How, unsigned Count>
+__device__ __forceinline__ unsigned vector_index(unsigned i) {
+  return How == Deal::striped ? i * kLanes + threadIdx.x : threadIdx.x * Count + i;
+}
+
+/// Exchanges vectors between the lanes of a warp, through shared memory. Every lane must call it.
+template <Deal From, Deal To, unsigned Count>
+__device__ __forceinline__ void redeal(Array<uint4, Count>& vectors) {
+  __shared__ uint4 staging[kWarps][Count * kLanes];
+  // Runs of even length would all start in the same few banks, so each 128 bytes are shuffled.
+  const auto slot = [](unsigned index) -> uint4& {
+    return staging[threadIdx.y][Count % 2 == 0 ? index ^ (index / 8 % Count) : index];
+  };
+  for (unsigned i = 0; i < Count; ++i) slot(vector_index<From, Count>(i)) = vectors.items[i];
+  __syncwarp();
+  for (unsigned i = 0; i < Count; ++i) vectors.items[i] = slot(vector_index<To, Count>(i));
+}
+
+/// An input format as the kernel sees it. `Step` is the samples from one pixel to the next: 3 or 4
+/// if interleaved, and 1 if planar, where an alpha plane is simply never read.
+template <class SampleT, unsigned Step>
+struct Layout {
+  using Sample = SampleT;
+  static constexpr unsigned kStep = Step;
+  static constexpr bool kPlanar = Step == 1;
+  static constexpr unsigned kPlanes = kPlanar ? 3 : 1;
+  static constexpr unsigned kStepBytes = Step * sizeof(Sample);
+  /// A lane takes one vector's worth of each channel.
+  static constexpr unsigned kLanePixels = kVectorBytes / sizeof(Sample);
+  static constexpr unsigned kLaneVectors = kPlanes * Step;
+  static constexpr unsigned kTilePixels = kLanePixels * kLanes;
+
+  /// One lane's pixels, as they lie in memory.
+  using Vectors = Array<uint4, kLaneVectors>;
+
+  /// Where a sample is in Vectors.
+  __device__ static constexpr unsigned index_of(unsigned pixel, unsigned channel) {
+    return kPlanar ? channel * kLanePixels + pixel : pixel * Step + channel;
+  }
+
+  /// Gives each of the first `lanes` lanes its pixels. Every lane must call it.
+  __device__ __forceinline__ static Vectors load(const std::byte* tile, std::size_t plane_pitch,
+                                                 unsigned lanes, std::uint64_t policy) {
+    Vectors vectors{};
+    for (unsigned i = 0; i < kLaneVectors; ++i) {
+      const auto* plane = reinterpret_cast<const uint4*>(tile + (kPlanar ? i * plane_pitch : 0));
+      const unsigned index = vector_index<Deal::striped, Step>(kPlanar ? 0 : i);
+      if (index < lanes * Step) vectors.items[i] = ptx::load(plane + index, policy);
+    }
+    if constexpr (!kPlanar) redeal<Deal::striped, Deal::blocked>(vectors);
+    return vectors;
+  }
+
+  __device__ __forceinline__ static Sample load_sample(const std::byte* tile,
+                                                       std::size_t plane_pitch, unsigned pixel,
+                                                       unsigned channel) {
+    const std::size_t channel_pitch = kPlanar ? plane_pitch : sizeof(Sample);
+    return *reinterpret_cast<const Sample*>(tile + pixel * kStepBytes + channel * channel_pitch);
+  }
+
+  /// Starts to bring `pixels` into L2. They fill whole vectors.
+  __device__ __forceinline__ static void prefetch(const std::byte* tile, std::size_t plane_pitch,
+                                                  unsigned pixels, std::uint64_t policy) {
+    for (unsigned plane = 0; plane < kPlanes; ++plane) {
+      ptx::prefetch_to_l2(tile + plane * plane_pitch, pixels * kStepBytes, policy);
+    }
+  }
+};
+
+}  // namespace lumascope::tuned
