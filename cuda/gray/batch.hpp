@@ -10,6 +10,12 @@
 
 namespace lumascope::tuned {
 
+/// The distances in bytes to the next row and the next image.
+struct Pitches {
+  std::size_t row;
+  std::size_t image;
+};
+
 /// A valid batch that is not empty, with every pitch filled in.
 struct Batch {
   const std::byte* colour;
@@ -26,6 +32,10 @@ struct Batch {
     return address_bits(colour, colour_pitches) | plane_pitch;
   }
   std::uintptr_t gray_address_bits() const { return address_bits(gray, gray_pitches); }
+
+  RowSteps steps_of(Pitches pitches) const {
+    return {pitches.row, pitches.image - height * pitches.row};
+  }
 
   /// Joins rows that have nothing between them, so that only one of them ends in a part of a tile.
   void join_rows(std::size_t colour_step, std::size_t gray_step) {

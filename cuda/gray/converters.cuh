@@ -2,7 +2,7 @@
 
 // The kernel's arithmetic. A converter weighs pixels and stores the results in two ways, which give
 // the same values: `convert_lanes` takes what Layout::load() gave the first `lanes` lanes, and
-// `convert_pixel` takes a single pixel.
+// `convert_pixel` takes a single pixel, of which a lane loads `kPixelsAtOnce` together.
 
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
@@ -77,6 +77,7 @@ struct FloatWeights {
 template <class In>
 struct ToSameType {
   using Sample = typename In::Sample;
+  static constexpr unsigned kPixelsAtOnce = 4;
   FloatWeights weights;
 
   __device__ static constexpr unsigned gray_bytes() { return sizeof(Sample); }
@@ -97,6 +98,7 @@ struct ToSameType {
 /// Converts bytes to bytes in fixed point, without unpacking them.
 template <class In>
 struct ToBytes {
+  static constexpr unsigned kPixelsAtOnce = 4;
   /// The weights are doubled, to 16 bits, which makes the result the third byte of the sum.
   std::uint32_t first_and_second;
   std::uint32_t third;
@@ -151,6 +153,7 @@ struct ToBytes {
 /// Converts to a type that is chosen at run time, which spares compiling a kernel for each pair.
 template <class In>
 struct ToAnyType {
+  static constexpr unsigned kPixelsAtOnce = 1;  ///< Its convert_pixel() is too long to repeat.
   FloatWeights weights;
   SampleType type;
   unsigned type_bytes;

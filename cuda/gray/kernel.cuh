@@ -13,8 +13,7 @@
 
 namespace lumascope::tuned {
 
-/// The most tiles that one prefetch asks for. A few long prefetches beat many short ones.
-constexpr unsigned kRunTiles = 256;
+using ptx::Evict;
 
 /// Where a warp's work lies.
 struct Tile {
@@ -39,13 +38,11 @@ __device__ __forceinline__ Tile tile_of(unsigned block, const FirstRow& first,
                                         const Geometry& geometry, unsigned gray_bytes) {
   Tile tile{first.colour, first.gray, block * kWarps + threadIdx.y};
   if constexpr (!OneRow) {
-    const bool exists = tile.column < geometry.tiles;
-    const std::uint32_t row = tile.column / geometry.tiles_per_row;
-    const std::uint32_t image = row / geometry.rows_per_image;
-    const std::uint32_t y = row - image * geometry.rows_per_image.count;
-    tile.colour += image * geometry.colour.image + y * geometry.colour.row;
-    tile.gray += image * geometry.gray.image + y * geometry.gray.row;
-    if (exists) tile.column -= row * geometry.tiles_per_row.count;
+    const std::uint32_t row = tile.column / geometry.by_tiles_per_row;
+    const std::uint32_t image = row / geometry.by_rows_per_image;
+    tile.colour += row * geometry.colour.pitch + image * geometry.colour.image_gap;
+    tile.gray += row * geometry.gray.pitch + image * geometry.gray.image_gap;
+    if (tile.column < geometry.tiles) tile.column -= row * geometry.tiles_per_row;
   }
   tile.x = std::uint64_t{tile.column} * In::kTilePixels;
   tile.colour += tile.x * In::kStepBytes;
@@ -53,53 +50,71 @@ __device__ __forceinline__ Tile tile_of(unsigned block, const FirstRow& first,
   return tile;
 }
 
+/// Prefetches for the blocks a wave later, in long runs. Memory then sees reads in the order of
+/// their addresses, whichever blocks are running late.
+template <class In, bool OneRow>
+__device__ __forceinline__ void look_ahead(const FirstRow& first, const CachePlan& plan,
+                                           const Geometry& geometry) {
+  const unsigned block = blockIdx.x + plan.wave;
+  if (block >= plan.look_ahead_end) return;
+  const Tile tile = tile_of<In, OneRow>(block, first, geometry, 0);
+  const unsigned run_tiles = 1U << plan.run_log2;
+  if (threadIdx.x != 0 || tile.column % run_tiles != 0 || tile.x >= first.vector_width) return;
+  // This far ahead, a line of ordinary priority can be evicted before its turn.
+  In::prefetch(tile.colour, geometry.plane_pitch,
+               tile.pixels_before(first.vector_width, run_tiles * In::kTilePixels),
+               plan.holds_input ? ptx::l2_policy<Evict::last>() : ptx::l2_policy<Evict::normal>());
+}
+
+/// Converts a tile's pixels from `begin` to `end` a sample at a time. That is for the end of a row,
+/// and for rows that are not aligned to 16 bytes.
+template <class In, class Converter>
+__device__ __forceinline__ void convert_singly(const Converter& converter, const Tile& tile,
+                                               std::size_t plane_pitch, unsigned begin,
+                                               unsigned end) {
+  constexpr unsigned kAtOnce = Converter::kPixelsAtOnce;
+#pragma unroll 1
+  for (unsigned start = begin + threadIdx.x; start < end; start += kAtOnce * kLanes) {
+    // All the loads come before the first store, so that they wait for memory together.
+    Array<typename In::Sample, 3> pixels[kAtOnce];
+    for (unsigned i = 0, x = start; i < kAtOnce; ++i, x += kLanes) {
+      if (x < end) pixels[i] = In::load_pixel(tile.colour, plane_pitch, x);
+    }
+    for (unsigned i = 0, x = start; i < kAtOnce; ++i, x += kLanes) {
+      const auto [a, b, c] = pixels[i].items;
+      if (x < end) converter.convert_pixel(a, b, c, tile.gray + x * converter.gray_bytes());
+    }
+  }
+}
+
 /// The parameters that a dense image needs come first, and fit one line of the constant cache,
 /// which a small image notices.
 template <class In, class Converter, bool OneRow>
 __global__ void __launch_bounds__(kLanes* kWarps)
     gray_kernel(FirstRow first, CachePlan plan, Converter converter, Geometry geometry) {
-  using ptx::Evict;
   ptx::allow_next_launch();
-  const auto normal = ptx::l2_policy<Evict::normal>();
-
-  // Memory then sees reads in the order of their addresses, whichever blocks are running late.
-  if (const unsigned ahead = blockIdx.x + plan.wave; ahead < plan.look_ahead_end) {
-    const Tile later = tile_of<In, OneRow>(ahead, first, geometry, 0);
-    if (threadIdx.x == 0 && later.column % kRunTiles == 0 && later.x < first.vector_width) {
-      // This far ahead, a line of ordinary priority can be evicted before its turn.
-      In::prefetch(later.colour, geometry.plane_pitch,
-                   later.pixels_before(first.vector_width, kRunTiles * In::kTilePixels),
-                   plan.holds_input ? ptx::l2_policy<Evict::last>() : normal);
-    }
-  }
-
   const Tile tile = tile_of<In, OneRow>(blockIdx.x, first, geometry, converter.gray_bytes());
   const unsigned vector_pixels = tile.pixels_before(first.vector_width, In::kTilePixels);
-  const bool keeps_result = blockIdx.x >= plan.keep_from;
-  // A load of normal priority also ends the priority that the prefetch gave its line.
-  const auto load_policy = keeps_result ? ptx::l2_policy<Evict::first>() : normal;
-  const auto store_policy = keeps_result ? ptx::l2_policy<Evict::last>() : normal;
+  const bool is_ending = blockIdx.x >= plan.ending;
+  // A load of normal priority also ends the priority that look_ahead() gave its line.
+  const auto normal = ptx::l2_policy<Evict::normal>();
+  const auto load_policy = is_ending ? ptx::l2_policy<Evict::first>() : normal;
+  const auto store_policy = is_ending && plan.keeps_result ? ptx::l2_policy<Evict::last>() : normal;
 
   // Safe before the wait: L2 is coherent, so a later write by the previous kernel updates the line.
   if (blockIdx.x < plan.wave && threadIdx.x == 0 && vector_pixels > 0) {
     In::prefetch(tile.colour, geometry.plane_pitch, vector_pixels, load_policy);
   }
   ptx::wait_for_previous_kernel();
+  // Before the wait, this much prefetching would slow the previous kernel.
+  look_ahead<In, OneRow>(first, plan, geometry);
 
   const unsigned lanes = vector_pixels / In::kLanePixels;
   converter.convert_lanes(In::load(tile.colour, geometry.plane_pitch, lanes, load_policy),
                           tile.gray, lanes, store_policy);
-  if (vector_pixels == In::kTilePixels) return;
-
-  // What is left is the end of a row, or a row that is not aligned to 16 bytes.
-  const unsigned pixels = tile.pixels_before(geometry.width, In::kTilePixels);
-#pragma unroll 1
-  for (unsigned i = vector_pixels + threadIdx.x; i < pixels; i += kLanes) {
-    const auto sample = [&](unsigned channel) {
-      return In::load_sample(tile.colour, geometry.plane_pitch, i, channel);
-    };
-    converter.convert_pixel(sample(0), sample(1), sample(2),
-                            tile.gray + i * converter.gray_bytes());
+  if (vector_pixels < In::kTilePixels) {
+    convert_singly<In>(converter, tile, geometry.plane_pitch, vector_pixels,
+                       tile.pixels_before(geometry.width, In::kTilePixels));
   }
 }
 

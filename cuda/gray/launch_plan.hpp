@@ -42,35 +42,61 @@ inline cudaError_t describe_device(const void* kernel, Device& device) {
 /// How much a launch has to do.
 struct Work {
   std::uint32_t blocks;
-  unsigned block_bytes;  ///< Read and written.
+  unsigned block_reads;  ///< In bytes.
+  unsigned block_writes;
+  unsigned step;  ///< As in Layout: 3 or 4 if interleaved, and 1 if planar.
   bool has_vectors;
 };
 
-/// The choices that change only the speed.
+/// The choices that change only the speed. The figures behind them are in docs/tuning.md.
 struct LaunchPlan {
   CachePlan cache;
   int unused_shared_bytes;  ///< Taking shared memory is the way to limit the blocks in flight.
 };
 
-inline LaunchPlan plan_launch(const Device& device, const Work& work, CacheUse use) {
-  // On each multiprocessor: enough to fill the path to memory, and half of what would fit.
-  constexpr int kBlocksInFlight = 8;
-  const std::uint32_t l2_blocks = device.l2_bytes / work.block_bytes;
-  // Held for long, a kept result costs 3% of the bandwidth, so only the end of a batch is kept.
-  const std::uint32_t last_stretch = std::min(work.blocks, l2_blocks * 5 / 2);
+/// A batch's input and output together, against the size of L2.
+enum class Footprint { small, medium, large };
 
+inline Footprint footprint_of(const Device& device, const Work& work) {
+  const std::uint64_t bytes = std::uint64_t{work.blocks} * (work.block_reads + work.block_writes);
+  const std::uint64_t l2 = device.l2_bytes;
+  return bytes < l2 / 2 ? Footprint::small : bytes < 6 * l2 ? Footprint::medium : Footprint::large;
+}
+
+/// How many blocks at the end of a batch ask L2 to evict their input first. Their results then stay
+/// in L2 for longer. Over a whole large batch, that would cost 3% of the bandwidth.
+inline std::uint32_t ending_blocks(const Device& device, const Work& work, CacheUse use) {
+  std::uint32_t blocks = 0;
+  if (use == CacheUse::keep_result) {
+    blocks = device.l2_bytes / (work.block_reads + work.block_writes) * 5 / 2;
+  } else if (use == CacheUse::hold_until_read && footprint_of(device, work) != Footprint::medium) {
+    // Writes that are put off fall to the next kernel, so they are limited to a fifth of L2.
+    // In a medium batch, holding the input already puts off as many.
+    blocks = device.l2_bytes / work.block_writes / 5;
+  }
+  return std::min(blocks, work.blocks);
+}
+
+inline LaunchPlan plan_launch(const Device& device, const Work& work, CacheUse use) {
+  const Footprint footprint = footprint_of(device, work);
   LaunchPlan plan{};
-  plan.cache.wave = kBlocksInFlight * device.multiprocessors;
+  // This much for each multiprocessor is enough to fill the path to memory.
+  constexpr unsigned kWaveBytes = 48 << 10;
+  plan.cache.wave = kWaveBytes / work.block_reads * device.multiprocessors;
+  plan.cache.ending = work.blocks - ending_blocks(device, work, use);
   plan.cache.holds_input = use != CacheUse::neutral;
-  plan.cache.keep_from = work.blocks - (use == CacheUse::keep_result ? last_stretch : 0);
-  if (device.has_hopper_code && work.has_vectors && work.blocks > l2_blocks / 2) {
-    plan.cache.look_ahead_end = plan.cache.keep_from;
-  }
-  if (plan.cache.look_ahead_end > 0) {
-    // Prefetches hide the latency, and more blocks would only scatter the requests.
-    const int spare = device.shared_bytes / kBlocksInFlight - device.block_shared_bytes;
-    plan.unused_shared_bytes = std::max(0, spare) / 1024 * 1024;
-  }
+  plan.cache.keeps_result = use == CacheUse::keep_result;
+  if (!device.has_hopper_code || !work.has_vectors) return plan;
+  if (footprint == Footprint::small || plan.cache.ending == 0) return plan;
+
+  plan.cache.look_ahead_end = plan.cache.ending;
+  // Long runs suit memory best, but are slow to start, and too slow for three planes in turn.
+  const bool has_time = footprint == Footprint::large || use != CacheUse::hold_until_read;
+  plan.cache.run_log2 = has_time && work.step != 1 ? 8 : 6;
+  // Prefetches hide the latency, and more blocks would only scatter the requests.
+  const int blocks_in_flight = work.step == 4 || plan.cache.keeps_result ? 8 : 6;
+  const int spare = device.shared_bytes / blocks_in_flight - device.block_shared_bytes;
+  plan.unused_shared_bytes = std::max(0, spare) / 1024 * 1024;
   return plan;
 }
 

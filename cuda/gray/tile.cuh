@@ -85,11 +85,12 @@ struct Layout {
     return vectors;
   }
 
-  __device__ __forceinline__ static Sample load_sample(const std::byte* tile,
-                                                       std::size_t plane_pitch, unsigned pixel,
-                                                       unsigned channel) {
-    const std::size_t channel_pitch = kPlanar ? plane_pitch : sizeof(Sample);
-    return *reinterpret_cast<const Sample*>(tile + pixel * kStepBytes + channel * channel_pitch);
+  __device__ __forceinline__ static Array<Sample, 3> load_pixel(const std::byte* tile,
+                                                                std::size_t plane_pitch,
+                                                                unsigned pixel) {
+    const auto* at = reinterpret_cast<const Sample*>(tile) + pixel * Step;
+    const std::size_t channel = kPlanar ? plane_pitch / sizeof(Sample) : 1;
+    return {at[0], at[channel], at[2 * channel]};
   }
 
   /// Starts to bring `pixels` into L2. They fill whole vectors.

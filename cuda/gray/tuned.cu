@@ -33,12 +33,13 @@ cudaError_t launch(const Request& request, const Converter& converter) {
   const std::uint64_t tiles = tiles_per_row * batch.height * batch.images;
   if (tiles > UINT32_MAX - kWarps) return cudaErrorInvalidValue;
   const Geometry geometry{batch.plane_pitch,
-                          batch.width,
-                          batch.colour_pitches,
-                          batch.gray_pitches,
+                          batch.steps_of(batch.colour_pitches),
+                          batch.steps_of(batch.gray_pitches),
                           Divisor(tiles_per_row),
                           Divisor(batch.height),
-                          static_cast<std::uint32_t>(tiles)};
+                          static_cast<std::uint32_t>(tiles_per_row),
+                          static_cast<std::uint32_t>(tiles),
+                          batch.width};
 
   const bool aligned =
       (batch.colour_address_bits() | batch.gray_address_bits()) % kVectorBytes == 0;
@@ -50,9 +51,10 @@ cudaError_t launch(const Request& request, const Converter& converter) {
   Device device;
   const cudaError_t status = describe_device(reinterpret_cast<const void*>(kernel), device);
   if (status != cudaSuccess) return status;
-  const unsigned pixel_bytes = In::kPlanes * In::kStepBytes + bytes_of(request.gray_type);
-  const Work work{(geometry.tiles + kWarps - 1) / kWarps, kWarps * In::kTilePixels * pixel_bytes,
-                  has_vectors};
+  constexpr unsigned kBlockPixels = kWarps * In::kTilePixels;
+  const Work work{(geometry.tiles + kWarps - 1) / kWarps,
+                  kBlockPixels * In::kPlanes * In::kStepBytes,
+                  kBlockPixels * bytes_of(request.gray_type), In::kStep, has_vectors};
   const LaunchPlan plan = plan_launch(device, work, request.cache);
 
   cudaLaunchAttribute start_early{};
