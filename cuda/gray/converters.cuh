@@ -1,7 +1,7 @@
 #pragma once
 
 // The kernel's arithmetic. A converter weighs pixels and stores the results in two ways, which give
-// the same values: `convert_lanes` takes what Layout::load() gave the first `lanes` lanes, and
+// the same values: `convert_lanes` takes what Layout::gather() gave the first `lanes` lanes, and
 // `convert_pixel` takes a single pixel, of which a lane loads `kPixelsAtOnce` together.
 
 #include <cuda_bf16.h>

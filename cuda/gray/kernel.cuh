@@ -106,12 +106,13 @@ __global__ void __launch_bounds__(kLanes* kWarps)
     In::prefetch(tile.colour, geometry.plane_pitch, vector_pixels, load_policy);
   }
   ptx::wait_for_previous_kernel();
-  // Before the wait, this much prefetching would slow the previous kernel.
-  look_ahead<In, OneRow>(first, plan, geometry);
 
   const unsigned lanes = vector_pixels / In::kLanePixels;
-  converter.convert_lanes(In::load(tile.colour, geometry.plane_pitch, lanes, load_policy),
-                          tile.gray, lanes, store_policy);
+  const auto loaded = In::load(tile.colour, geometry.plane_pitch, lanes, load_policy);
+  // Here it costs nothing, while the loads are under way. Before the wait, this much prefetching
+  // would slow the previous kernel.
+  look_ahead<In, OneRow>(first, plan, geometry);
+  converter.convert_lanes(In::gather(loaded), tile.gray, lanes, store_policy);
   if (vector_pixels < In::kTilePixels) {
     convert_singly<In>(converter, tile, geometry.plane_pitch, vector_pixels,
                        tile.pixels_before(geometry.width, In::kTilePixels));

@@ -44,7 +44,7 @@ struct Work {
   std::uint32_t blocks;
   unsigned block_reads;  ///< In bytes.
   unsigned block_writes;
-  unsigned step;  ///< As in Layout: 3 or 4 if interleaved, and 1 if planar.
+  bool is_planar;
   bool has_vectors;
 };
 
@@ -77,26 +77,34 @@ inline std::uint32_t ending_blocks(const Device& device, const Work& work, Cache
   return std::min(blocks, work.blocks);
 }
 
+/// How many blocks a multiprocessor may run at once, of the 16 that could fit. Prefetches hide the
+/// latency, and more blocks would only scatter the requests.
+inline int blocks_in_flight(const Work& work, Footprint footprint, CacheUse use) {
+  const bool is_prefetched = footprint != Footprint::small && use != CacheUse::keep_result;
+  return is_prefetched && work.block_reads == 3 * work.block_writes ? 6 : 8;
+}
+
 inline LaunchPlan plan_launch(const Device& device, const Work& work, CacheUse use) {
-  const Footprint footprint = footprint_of(device, work);
-  LaunchPlan plan{};
   // This much for each multiprocessor is enough to fill the path to memory.
   constexpr unsigned kWaveBytes = 48 << 10;
+  LaunchPlan plan{};
   plan.cache.wave = kWaveBytes / work.block_reads * device.multiprocessors;
   plan.cache.ending = work.blocks - ending_blocks(device, work, use);
   plan.cache.holds_input = use != CacheUse::neutral;
   plan.cache.keeps_result = use == CacheUse::keep_result;
   if (!device.has_hopper_code || !work.has_vectors) return plan;
-  if (footprint == Footprint::small || plan.cache.ending == 0) return plan;
 
-  plan.cache.look_ahead_end = plan.cache.ending;
-  // Long runs suit memory best, but are slow to start, and too slow for three planes in turn.
-  const bool has_time = footprint == Footprint::large || use != CacheUse::hold_until_read;
-  plan.cache.run_log2 = has_time && work.step != 1 ? 8 : 6;
-  // Prefetches hide the latency, and more blocks would only scatter the requests.
-  const int blocks_in_flight = work.step == 4 || plan.cache.keeps_result ? 8 : 6;
-  const int spare = device.shared_bytes / blocks_in_flight - device.block_shared_bytes;
-  plan.unused_shared_bytes = std::max(0, spare) / 1024 * 1024;
+  const Footprint footprint = footprint_of(device, work);
+  if (footprint != Footprint::small) {
+    plan.cache.look_ahead_end = plan.cache.ending;
+    // Long runs suit memory best, but are slow to start, and too slow for three planes in turn.
+    const bool has_time = footprint == Footprint::large || use != CacheUse::hold_until_read;
+    plan.cache.run_log2 = has_time && !work.is_planar ? 8 : 6;
+  }
+  if (footprint != Footprint::small || use == CacheUse::hold_until_read) {
+    const int share = device.shared_bytes / blocks_in_flight(work, footprint, use);
+    plan.unused_shared_bytes = std::max(0, share - device.block_shared_bytes) / 1024 * 1024;
+  }
   return plan;
 }
 

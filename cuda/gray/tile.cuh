@@ -55,7 +55,6 @@ __device__ __forceinline__ void redeal(Array<uint4, Count>& vectors) {
 template <class SampleT, unsigned Step>
 struct Layout {
   using Sample = SampleT;
-  static constexpr unsigned kStep = Step;
   static constexpr bool kPlanar = Step == 1;
   static constexpr unsigned kPlanes = kPlanar ? 3 : 1;
   static constexpr unsigned kStepBytes = Step * sizeof(Sample);
@@ -72,17 +71,24 @@ struct Layout {
     return kPlanar ? channel * kLanePixels + pixel : pixel * Step + channel;
   }
 
-  /// Gives each of the first `lanes` lanes its pixels. Every lane must call it.
+  /// Starts to load the pixels of the first `lanes` lanes. The other vectors hold anything.
   __device__ __forceinline__ static Vectors load(const std::byte* tile, std::size_t plane_pitch,
                                                  unsigned lanes, std::uint64_t policy) {
-    Vectors vectors{};
+    const std::byte* from = tile + threadIdx.x * kVectorBytes;
+    Vectors vectors;
     for (unsigned i = 0; i < kLaneVectors; ++i) {
-      const auto* plane = reinterpret_cast<const uint4*>(tile + (kPlanar ? i * plane_pitch : 0));
-      const unsigned index = vector_index<Deal::striped, Step>(kPlanar ? 0 : i);
-      if (index < lanes * Step) vectors.items[i] = ptx::load(plane + index, policy);
+      if (vector_index<Deal::striped, Step>(kPlanar ? 0 : i) < lanes * Step) {
+        vectors.items[i] = ptx::load(reinterpret_cast<const uint4*>(from), policy);
+      }
+      from += kPlanar ? plane_pitch : kLanes * kVectorBytes;
     }
-    if constexpr (!kPlanar) redeal<Deal::striped, Deal::blocked>(vectors);
     return vectors;
+  }
+
+  /// Gives each lane its own pixels from what the warp loaded. Every lane must call it.
+  __device__ __forceinline__ static Vectors gather(Vectors loaded) {
+    if constexpr (!kPlanar) redeal<Deal::striped, Deal::blocked>(loaded);
+    return loaded;
   }
 
   __device__ __forceinline__ static Array<Sample, 3> load_pixel(const std::byte* tile,

@@ -54,7 +54,7 @@ cudaError_t launch(const Request& request, const Converter& converter) {
   constexpr unsigned kBlockPixels = kWarps * In::kTilePixels;
   const Work work{(geometry.tiles + kWarps - 1) / kWarps,
                   kBlockPixels * In::kPlanes * In::kStepBytes,
-                  kBlockPixels * bytes_of(request.gray_type), In::kStep, has_vectors};
+                  kBlockPixels * bytes_of(request.gray_type), In::kPlanar, has_vectors};
   const LaunchPlan plan = plan_launch(device, work, request.cache);
 
   cudaLaunchAttribute start_early{};

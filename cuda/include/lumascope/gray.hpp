@@ -23,8 +23,9 @@ enum class CacheUse {
   keep_result,
   /// Give no cache hints.
   neutral,
-  /// Ask L2 to hold input from when it is prefetched until it is read. No line keeps a raised
-  /// priority, so later kernels have the whole cache.
+  /// Ask L2 to hold input from when it is prefetched until it is read, and no longer. No line keeps
+  /// a raised priority, so later kernels have the whole cache. They inherit a few megabytes of
+  /// writes that were put off.
   hold_until_read,
 };
 
