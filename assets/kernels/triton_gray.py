@@ -13,6 +13,8 @@ PLANAR = INPUT.endswith("-planar")
 # In the order that the samples are stored in.
 WEIGHTS = (0.1140, 0.5870, 0.2989) if INPUT.startswith("bgr") else (0.2989, 0.5870, 0.1140)
 BLOCK = 1024
+# With few pixels a thread, a warp's strided loads stay close together.
+WARPS = 4 if PLANAR else 8
 
 
 @triton.jit  # type: ignore[untyped-decorator]
@@ -51,5 +53,7 @@ def custom_kernel(data: input_t) -> output_t:
     channel_step, pixel_step = (pixels, 1) if PLANAR else (1, rgb.shape[2])
     weights = [weight * white(out) / white(rgb) for weight in WEIGHTS]
     grid = (triton.cdiv(pixels, BLOCK),)
-    gray_kernel[grid](rgb, out, pixels, channel_step, *weights, pixel_step, white(out), BLOCK)
+    gray_kernel[grid](
+        rgb, out, pixels, channel_step, *weights, pixel_step, white(out), BLOCK, num_warps=WARPS
+    )
     return out
