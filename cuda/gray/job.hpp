@@ -7,6 +7,10 @@
 
 namespace lumascope::tuned {
 
+constexpr unsigned kLanes = 32;
+constexpr unsigned kWarps = 4;  ///< In a block.
+constexpr unsigned kVectorBytes = 16;
+
 /// The first row of a batch. Rows with nothing between them count as one long row.
 struct FirstRow {
   const std::byte* colour;

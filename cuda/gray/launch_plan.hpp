@@ -96,10 +96,13 @@ inline LaunchPlan plan_launch(const Device& device, const Work& work, CacheUse u
 
   const Footprint footprint = footprint_of(device, work);
   if (footprint != Footprint::small) {
-    plan.cache.look_ahead_end = plan.cache.ending;
     // Long runs suit memory best, but are slow to start, and too slow for three planes in turn.
     const bool has_time = footprint == Footprint::large || use != CacheUse::hold_until_read;
     plan.cache.run_log2 = has_time && !work.is_planar ? 8 : 6;
+    // Only a load of normal priority releases a held line, so no run may reach into the ending.
+    const bool must_release = use == CacheUse::hold_until_read && plan.cache.ending < work.blocks;
+    const std::uint32_t margin = must_release ? (1U << plan.cache.run_log2) / kWarps : 0;
+    plan.cache.look_ahead_end = plan.cache.ending - std::min(margin, plan.cache.ending);
   }
   if (footprint != Footprint::small || use == CacheUse::hold_until_read) {
     const int share = device.shared_bytes / blocks_in_flight(work, footprint, use);

@@ -6,13 +6,10 @@
 #include <cstdint>
 #include <cstring>
 
+#include "job.hpp"
 #include "ptx.cuh"
 
 namespace lumascope::tuned {
-
-constexpr unsigned kLanes = 32;
-constexpr unsigned kWarps = 4;
-constexpr unsigned kVectorBytes = 16;
 
 template <class To, class From>
 __device__ __forceinline__ To bit_cast(const From& from) {
