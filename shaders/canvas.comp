@@ -8,8 +8,8 @@
 #include "constants.h"
 
 // A workgroup draws a tile of kRows rows, each pixels_per_group wide.
-const int kRows = kCanvasGroupHeight, kThreads = kCanvasGroupWidth * kRows;
-layout(local_size_x = kCanvasGroupWidth, local_size_y = kRows) in;
+const int kRows = kCanvasTileRows, kThreads = kCanvasThreads;
+layout(local_size_x = kThreads) in;
 
 #ifdef LAYERED_SOURCE
 layout(binding = 0) uniform sampler2DArray source;
@@ -108,8 +108,7 @@ Sum read(ivec2 texel) {
 }
 
 // The filter is a tent two pixels wide. A plain box would turn fine patterns into false rings.
-void add(inout Sum sum, Sum part, int texel, float centre) {
-  float weight = max(pane.texels_per_pixel - abs(texel + 0.5 - centre), 0);
+void add(inout Sum sum, Sum part, float weight) {
   sum.level += weight * part.level;
   sum.mark = max(sum.mark, mix(0u, part.mark, weight > 0));
 }
@@ -132,52 +131,93 @@ ivec2 last_under(ivec2 pixel) {
   return texel_at(centre_of(pixel) + pane.texels_per_pixel - 0.5);
 }
 
-shared Sum columns[kRows][kThreads];
+// The filtered columns of texels under a tile: three 16-bit levels and a mark for each.
+shared uvec2 columns[kRows][kThreads];
 
-// Each thread sums one column of texels for every row of the tile, so that neighbours read
-// neighbouring memory and the rows share what is read.
-void sum_column(int x, int first_y, int last_y, ivec2 tile) {
-  Sum sums[kRows];
-  [[unroll]] for (int row = 0; row < kRows; ++row) sums[row] = Sum(vec4(0), 0);
-  // Four texels at a time, to have four loads in flight.
-  for (int y = first_y; y <= last_y; y += 4) {
-    Sum texels[4];
-    [[unroll]] for (int i = 0; i < 4; ++i) texels[i] = read(ivec2(x, min(y + i, last_y)));
-    [[unroll]] for (int i = 0; i < 4; ++i) {
-      // Rows past the end are read again but lie under no pixel.
-      int place = y + i > last_y ? -1000000 : y + i - pane.first_texel.y;
-      [[unroll]] for (int row = 0; row < kRows; ++row) {
-        add(sums[row], texels[i], place, centre_of(tile + ivec2(0, row)).y);
-      }
-    }
-  }
-  [[unroll]] for (int row = 0; row < kRows; ++row) columns[row][gl_LocalInvocationIndex] = sums[row];
+void keep_column(int row, Sum sum) {
+  if (row < 0) return;
+  vec3 level = sum.level.rgb / max(sum.level.a, 1e-20);
+  columns[row][gl_LocalInvocationIndex] =
+      uvec2(packUnorm2x16(level.rg), packUnorm2x16(vec2(level.b, 0)) | sum.mark << 16);
 }
 
-Sum reduced(ivec2 tile, ivec2 pixel) {
+Sum kept_column(int row, int column) {
+  uvec2 kept = columns[row][column];
+  return Sum(vec4(unpackUnorm2x16(kept.x), unpackUnorm2x16(kept.y).x, 1), kept.y >> 16);
+}
+
+// Each thread walks down one column, so that neighbours read neighbouring memory. A texel lies
+// between the centres of two rows of pixels and counts for those alone, so two sums are enough.
+void filter_column(int x, int first_y, int last_y, int top_row) {
+  const int kInFlight = 8;
+  const Sum kNothing = Sum(vec4(0), 0);
+  float rows_per_texel = 1 / pane.texels_per_pixel;
+  float top_centre = centre_of(ivec2(0, top_row)).y;
+  int row = -1;
+  Sum above = kNothing, below = kNothing;
+  for (int y = first_y; y <= last_y; y += kInFlight) {
+    Sum texels[kInFlight];
+    [[unroll]] for (int i = 0; i < kInFlight; ++i) texels[i] = read(ivec2(x, min(y + i, last_y)));
+    [[unroll]] for (int i = 0; i < kInFlight; ++i) {
+      if (y + i > last_y) continue;
+      float place = (y + i - pane.first_texel.y + 0.5 - top_centre) * rows_per_texel;
+      // Rows are more than a texel apart, so a step passes at most one centre.
+      if (place >= row + 1 && row < kRows - 1) {
+        keep_column(row++, above);
+        above = below;
+        below = kNothing;
+      }
+      float share_below = clamp(place - row, 0, 1);
+      add(above, texels[i], 1 - share_below);
+      add(below, texels[i], share_below);
+    }
+  }
+  keep_column(row, above);
+  if (row < kRows - 1) keep_column(row + 1, below);
+}
+
+void draw(ivec2 pixel, Sum sum) {
+  if (any(greaterThanEqual(pixel, pane.size))) return;
+  vec3 colour = kContent == kContentError || sum.mark != 0 ? colour_of_mark(sum.mark)
+                                                           : toned(sum.level.rgb / sum.level.a);
+  imageStore(frame, pane.origin + pixel, vec4(colour, 1));
+}
+
+ivec2 pixel_of(ivec2 tile, int index) {
+  return tile + ivec2(index % pane.pixels_per_group, index / pane.pixels_per_group);
+}
+
+void draw_reduced(ivec2 tile) {
   ivec2 first = first_under(tile);
   ivec2 last = last_under(tile + ivec2(pane.pixels_per_group, kRows) - 1);
-  Sum sum = Sum(vec4(0), 0);
+  // A tile has more columns than threads only if it is one pixel wide. Each thread then has at most
+  // one pixel, whose sum it carries from one round to the next.
+  Sum sum;
   for (int start = first.x; start <= last.x; start += kThreads) {
     int x = start + int(gl_LocalInvocationIndex);
-    if (x <= last.x) sum_column(x, first.y, last.y, tile);
+    if (x <= last.x) filter_column(x, first.y, last.y, tile.y);
     barrier();
-    int end = min(min(last_under(pixel).x, last.x) + 1, start + kThreads);
-    for (int at = max(first_under(pixel).x, start); at < end; ++at) {
-      add(sum, columns[pixel.y - tile.y][at - start], at - pane.first_texel.x, centre_of(pixel).x);
+    for (int i = int(gl_LocalInvocationIndex); i < pane.pixels_per_group * kRows; i += kThreads) {
+      ivec2 pixel = pixel_of(tile, i);
+      if (start == first.x) sum = Sum(vec4(0), 0);
+      float centre = pane.first_texel.x - start + centre_of(pixel).x;
+      int end = min(last_under(pixel).x + 1 - start, kThreads);
+      for (int column = max(first_under(pixel).x - start, 0); column < end; ++column) {
+        add(sum, kept_column(pixel.y - tile.y, column),
+            max(pane.texels_per_pixel - abs(column + 0.5 - centre), 0));
+      }
+      if (start + kThreads > last.x) draw(pixel, sum);
     }
     barrier();
   }
-  return sum;
 }
 
 void main() {
   ivec2 tile = ivec2(gl_WorkGroupID.xy) * ivec2(pane.pixels_per_group, kRows);
-  ivec2 pixel = tile + ivec2(gl_LocalInvocationID.xy);
-  Sum sum = pane.texels_per_pixel > 1 ? reduced(tile, pixel) : read(texel_at(centre_of(pixel)));
-  if (pixel.x - tile.x >= pane.pixels_per_group || any(greaterThanEqual(pixel, pane.size))) return;
-
-  vec3 colour = kContent == kContentError || sum.mark != 0 ? colour_of_mark(sum.mark)
-                                                        : toned(sum.level.rgb / sum.level.a);
-  imageStore(frame, pane.origin + pixel, vec4(colour, 1));
+  if (pane.texels_per_pixel > 1) {
+    draw_reduced(tile);
+  } else {
+    ivec2 pixel = pixel_of(tile, int(gl_LocalInvocationIndex));
+    draw(pixel, read(texel_at(centre_of(pixel))));
+  }
 }

@@ -25,7 +25,7 @@ const int kTonePlain = 0, kToneSrgb = 1, kToneFalseColour = 2;
 const int kChannelAll = 0, kChannelRed = 1, kChannelGreen = 2, kChannelBlue = 3;
 
 // The workgroups of canvas.comp and overlay.comp.
-const int kCanvasGroupWidth = 32, kCanvasGroupHeight = 4;
+const int kCanvasThreads = 256, kCanvasTileRows = 8;
 const int kOverlayTileWidth = 16, kOverlayTileHeight = 8;
 
 // Colours as 0xRRGGBB, so that the legends match the canvas.

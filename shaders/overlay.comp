@@ -58,18 +58,29 @@ vec4 colour_at(Triangle t, ivec2 pixel) {
   return tints * shares * textureLod(atlas, uv, 0);
 }
 
+// A tile under a plot has a hundred triangles. Fetching them one after another would take longer
+// than all the rest of the UI, so the threads each fetch one.
+const uint kThreads = kOverlayTileWidth * kOverlayTileHeight;
+shared Triangle fetched[kThreads];
+
 void main() {
   uint tile = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
   if (tile >= tiles) return;
   uint header = first_word + 3 * tile;
   ivec2 pixel = unpack_point(words[header]) + ivec2(gl_LocalInvocationID.xy);
-  // Threads past the frame's edge go through the loop too, which keeps its loads uniform.
+  // Threads past the frame's edge go through the loop too, since they have triangles to fetch.
   ivec2 nearest = min(pixel, imageSize(frame) - 1);
 
   vec3 colour = imageLoad(frame, nearest).rgb;
-  for (uint entry = words[header + 1], end = words[header + 2]; entry < end; ++entry) {
-    vec4 over = colour_at(triangles[words[entry]], pixel);
-    colour = mix(colour, over.rgb, over.a);
+  for (uint first = words[header + 1], end = words[header + 2]; first < end; first += kThreads) {
+    uint own = gl_LocalInvocationIndex;
+    if (first + own < end) fetched[own] = triangles[words[first + own]];
+    barrier();
+    for (uint i = 0; i < min(kThreads, end - first); ++i) {
+      vec4 over = colour_at(fetched[i], pixel);
+      colour = mix(colour, over.rgb, over.a);
+    }
+    barrier();
   }
   if (pixel == nearest) imageStore(frame, pixel, vec4(colour, 1));
 }

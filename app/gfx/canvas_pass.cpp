@@ -11,8 +11,8 @@ constexpr std::uint32_t kRgbShader[] = {
 constexpr std::uint32_t kLayeredShader[] = {
 #include "canvas_layered.spv.inc"
 };
-constexpr Size kWorkgroup{kCanvasGroupWidth, kCanvasGroupHeight};
 
+/// The push constants of shaders/canvas.comp.
 struct PaneConstants {
   Pane pane;
   int pixels_per_group;
@@ -20,10 +20,11 @@ struct PaneConstants {
   int guard_rows;
 };
 
-/// As many as have one column of texels a thread under them, allowing for the filter's skirts.
+/// Enlarged, each thread has a pixel. Reduced, each has a column of texels, and the filter's skirts
+/// take up a pixel's worth of those.
 int pixels_per_group(float texels_per_pixel) {
-  const float fitting = (kWorkgroup.pixels() - 2) / texels_per_pixel - 1;
-  return std::clamp(static_cast<int>(fitting), 1, kWorkgroup.width);
+  if (texels_per_pixel <= 1) return kCanvasThreads / kCanvasTileRows;
+  return std::max(1, static_cast<int>((kCanvasThreads - 2) / texels_per_pixel - 1));
 }
 
 }  // namespace
@@ -49,7 +50,7 @@ void CanvasPass::record(VkCommandBuffer commands, std::uint32_t slot, const Pict
                                   pictures.guard_rows()};
     bindings_.push(commands, constants);
     vkCmdDispatch(commands, ceil_div(pane.area.size.width, constants.pixels_per_group),
-                  ceil_div(pane.area.size.height, kWorkgroup.height), 1);
+                  ceil_div(pane.area.size.height, kCanvasTileRows), 1);
   }
 }
 

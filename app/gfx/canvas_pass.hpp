@@ -19,7 +19,7 @@ enum class Channel {
   blue = kChannelBlue
 };
 
-/// One rectangle of the frame and what it shows: the push constants of shaders/canvas.comp.
+/// One rectangle of the frame and what it shows.
 struct Pane {
   Rect area;          ///< Each of its pixels holds some of the image.
   Point first_texel;  ///< With the fraction, the place in the image of the area's top left corner.
