@@ -4,14 +4,15 @@ _lumascope() {
   local words=
   case $3 in
     --generate) words="scene noise bars gradient zoneplate primaries special" ;;
-    --kernel) words="all tuned smem gridstride float3 float4 ldg naive npp" ;;
+    --kernel) words="all tuned tuned-keep smem gridstride float3 float4 ldg naive npp" ;;
+    --pixels) words=$(echo {rgb,bgr,rgba,bgra}{8,16,16f,16bf,32f}{,-planar}) ;;
     --weights) words="gpumode bt601 bt709 bt2020 average" ;;
     --backend) words="auto cuda cpu" ;;
     --transport) words="auto zero-copy staged" ;;
     --view) words="split wipe input output error" ;;
-    --timing) words="cold sustained" ;;
+    --timing) words="cold sustained gpumode" ;;
     --layout) words="auto hwc chw" ;;
-    --format) words="png jpg npy pfm exr" ;;
+    --format) words="png jpg tif npy pfm exr" ;;
     *) [[ $2 == -* ]] && words=$("$1" --help | grep -oE -- '--[a-z-]+' | sort -u) ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")

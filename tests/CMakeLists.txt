@@ -6,9 +6,10 @@ include(GoogleTest)
 add_subdirectory(io)
 
 add_executable(lumascope_tests
-  backend/kernel_property_test.cpp backend/verifier_test.cpp
+  backend/formats_check_test.cpp backend/kernel_property_test.cpp backend/verifier_test.cpp
   engine/frame_test.cpp engine/live_kernel_test.cpp
-  gpu/interop_test.cpp gpu/library_test.cpp
+  gpu/interop_test.cpp gpu/library_test.cpp gpu/memory_test.cpp
+  library/formats_test.cpp library/simd_test.cpp
   screenshots/canvas_test.cpp screenshots/golden.cpp screenshots/overlay_test.cpp
   screenshots/ui_test.cpp
   soak/soak_test.cpp
@@ -55,7 +56,7 @@ function(add_program_test module kind)
   set_tests_properties(cli.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500)
 endfunction()
 
-foreach(module usage bench kernels python_kernels window shipping)
+foreach(module usage bench kernels pixels python_kernels window shipping)
   add_program_test(${module} cpu)
 endforeach()
 add_program_test(gpu gpu)

@@ -28,4 +28,9 @@ struct Builtin {
   static bool only_floats(const Formats& formats) { return formats == Formats{}; }
 };
 
+/// How much of a dense input a pass in the role `read` must read.
+inline std::size_t bytes_to_read(PixelView input) {
+  return input.size.pixels() * Formats{input.format}.bytes_read();
+}
+
 }  // namespace lumascope

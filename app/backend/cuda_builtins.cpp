@@ -10,9 +10,21 @@ GrayWeights library_weights(const Weights& weights) {
   return {red, green, blue};
 }
 
-cudaError_t launch_tuned(const cuda::GrayJob& job, cudaStream_t stream) {
-  return rgb_to_gray(job.rgb.data, job.rgb.pitch, job.gray.data, job.gray.pitch, job.rgb.size.width,
-                     job.rgb.size.height, job.weights, stream);
+constexpr Named<CacheUse> kCacheUses[] = {{"keep_result", CacheUse::keep_result},
+                                          {"neutral", CacheUse::neutral},
+                                          {"hold_until_read", CacheUse::hold_until_read}};
+
+Builtin library_kernel(const char* name, const char* summary, CacheUse cache, cudaStream_t stream) {
+  const auto launch = [=](PixelView colour, PixelSpan gray, const Weights& weights) {
+    check(to_gray({colour.data, colour.format, colour.pitch},
+                  {gray.data, gray.format.type, gray.pitch},
+                  {colour.size.width, colour.size.height}, library_weights(weights), stream, cache),
+          name);
+  };
+  return {.name = name,
+          .summary = summary,
+          .launch = launch,
+          .cache_policy = std::string(name_of(kCacheUses, cache))};
 }
 
 }  // namespace
@@ -27,13 +39,17 @@ std::vector<Builtin> cuda_builtins(const CudaQueue& queue) {
     return Builtin{name, summary, checked, Builtin::only_floats};
   };
   const auto read_only = [stream](PixelView input, PixelSpan output, const Weights& /*weights*/) {
-    check(cuda::launch_read_only(input.data, input.bytes(), output.data, stream), "read only");
+    check(cuda::launch_read_only(input.data, bytes_to_read(input), output.data, stream),
+          "read only");
   };
   const auto write_only = [stream](PixelView /*input*/, PixelSpan output, const Weights&) {
     check(cuda::launch_write_only(output.data, output.bytes(), stream), "write only");
   };
   std::vector<Builtin> builtins = {
-      technique("tuned", "whole-line loads, cache hints and an early start", launch_tuned),
+      library_kernel("tuned", "whole-line loads, prefetching and an early start", kDefaultCacheUse,
+                     stream),
+      library_kernel("tuned-keep", "the same, with hints that cost the next kernel",
+                     CacheUse::keep_result, stream),
       technique("smem", "contiguous loads, regrouped in shared memory", cuda::launch_smem),
       technique("gridstride", "a grid-stride loop over four pixels", cuda::launch_gridstride),
       technique("float3", "float3 loads, four pixels a grid apart", cuda::launch_float3),

@@ -145,6 +145,7 @@ class Benchmark {
 
     const auto races = static_cast<double>(plan_.sources.size() * plan_.timings.size());
     Stopwatch since_look;
+    progress_(static_cast<double>(report_.races.size()) / races, step);
     race(samplers, plan_.rule, [&](double share) {
       throw_if_stopped(stop_);
       if (since_look.seconds() < 0.05) return;
@@ -161,7 +162,7 @@ class Benchmark {
   }
 
   int bytes_per_pixel_of(Builtin::Role role) const {
-    const int read = plan_.problem.formats.input.pixel_bytes();
+    const int read = plan_.problem.formats.bytes_read();
     const int written = plan_.problem.formats.output.pixel_bytes();
     if (role == Builtin::Role::copy) return 2 * std::min(read, written);
     return role == Builtin::Role::read ? read : written;

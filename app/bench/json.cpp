@@ -20,7 +20,8 @@ Json header(const DeviceInfo& device, const Problem& problem) {
           {"pixels", to_string(problem.formats)},
           {"weights", {problem.weights.red, problem.weights.green, problem.weights.blue}},
           {"atol", problem.tolerance.absolute},
-          {"rtol", problem.tolerance.relative}};
+          {"rtol", problem.tolerance.relative},
+          {"ulp_tolerance", problem.tolerance.ulps}};
 }
 
 void add_audit(Json& json, const Problem& problem, const Audit& audit, const std::string& fault) {

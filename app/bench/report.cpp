@@ -87,7 +87,13 @@ std::string to_string(const BenchReport& report) {
     for (std::size_t race = 0; race < report.races.size(); ++race)
       text += kernel_table(report, race);
   }
-  const std::vector<std::string> remarks = report.remarks();
+  std::vector<std::string> remarks = report.remarks();
+  for (const BenchRow& row : report.rows) {
+    const std::string line =
+        formatted("{} was timed with the cache policy {}.", row.kernel, row.cache_policy);
+    if (!row.cache_policy.empty() && std::ranges::count(remarks, line) == 0)
+      remarks.push_back(line);
+  }
   return remarks.empty() ? text : text + "\n" + join(remarks, "\n") + "\n";
 }
 
@@ -106,11 +112,6 @@ std::vector<std::string> BenchReport::remarks() const {
                                                             to_string(races[row.race].size),
                                                             to_string(row.audit, problem.formats));
     if (std::ranges::count(lines, line) == 0) lines.push_back(line);
-  }
-  for (const BenchRow& row : rows) {
-    const std::string line =
-        formatted("{} was timed with the cache policy {}.", row.kernel, row.cache_policy);
-    if (!row.cache_policy.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
   lines.insert(lines.end(), notes.begin(), notes.end());
   return lines;

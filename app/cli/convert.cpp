@@ -63,14 +63,15 @@ ExitCode run_convert(const Options& options) {
 
   // Made on first use, so that a bad file is refused without waiting for CUDA to start.
   std::optional<Converter> converter;
-  const auto to_gray = [&](const RgbImage& rgb) {
-    return (converter ? *converter
-                      : converter.emplace(options))(Source::borrowing(pixels_of(rgb.view())));
+  const auto to_gray = [&](const PackedImage& rgb) {
+    return (converter ? *converter : converter.emplace(options))(Source::borrowing(rgb.view()));
   };
   ProgressBar progress;
   std::vector<std::string> failures;
   double done = 0;
-  convert_files(plan, options.layout, to_gray, [&](const ConversionResult& result) {
+  const ReadOptions reading{.layout = options.layout,
+                            .as_bytes = options.problem.formats.input.type == SampleType::u8};
+  convert_files(plan, reading, to_gray, [&](const ConversionResult& result) {
     if (!result.notes.empty()) progress.erase();
     for (const std::string& note : result.notes) warn(note);
     if (result.error) failures.push_back(*result.error);

@@ -43,7 +43,7 @@ ui::SessionOptions session_options(const Options& options, const Backend& backen
 Source load_source(const std::filesystem::path& file, const Options& options) {
   LoadedImage image = read_image(file, {options.layout});
   for (const std::string& note : image.notes) warn(about_file(file, note));
-  return Source::of(std::make_shared<RgbImage>(std::move(image.pixels)), file);
+  return Source::of(std::make_shared<PackedImage>(std::move(image.pixels)), file);
 }
 
 }  // namespace lumascope::cli

@@ -52,6 +52,8 @@ class Parser {
       throw InputError("{} (see --help)", cause);
     }
     choose_mode();
+    Problem& problem = options_.problem;
+    problem.tolerance = Tolerance::chosen(problem.formats.output.type, atol_, rtol_);
     reconcile(options_);
     return options_;
   }
@@ -110,7 +112,8 @@ class Parser {
     app_.add_option("IMAGE", options_.images, "Image files, or folders of them")->type_name("");
     group_ = "Modes";
     add_path("-o,--output", "OUT",
-             "Convert into a .png, .jpg, .npy, .pfm or .exr file, or a folder", options_.output);
+             "Convert into a .png, .jpg, .tif, .npy, .pfm or .exr file, or a folder",
+             options_.output);
     add("--format", "EXT", "The format of files made in a folder (default png)",
         [this](const std::string& text) { options_.format = text; })
         ->needs("--output");
@@ -136,13 +139,17 @@ class Parser {
         "A built-in kernel (default tuned; --info lists them) or a .cu, .cpp or .py file. "
         "Repeatable",
         [this](const std::string& text) { options_.kernels.push_back(text); });
+    add("--pixels", "IN[:OUT]",
+        formatted("What the kernel reads and writes: an order ({}), a type ({}) and optionally "
+                  "-planar (default rgb32f). OUT is gray in IN's type unless given",
+                  list_names(kChannelOrders), list_names(kSampleTypes)),
+        [this](const std::string& text) { options_.problem.formats = parse_formats(text); });
     add("--weights", "NAME|R,G,B",
         formatted("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
         [this](const std::string& text) { options_.problem.weights = parse_weights(text); });
-    add_number("--atol", "Absolute tolerance (default 1e-4)", options_.problem.tolerance.absolute,
-               0.0, 1e30);
-    add_number("--rtol", "Relative tolerance (default 1e-4)", options_.problem.tolerance.relative,
-               0.0, 1e30);
+    add_number("--atol", "Absolute tolerance (default 1e-4; for integers, 1 level)", atol_, 0.0,
+               1e30);
+    add_number("--rtol", "Relative tolerance (default 1e-4; for halves, 2 ULP)", rtol_, 0.0, 1e30);
     add("--kernel-flags", "FLAGS", "Options for the compiler of a .cu or .cpp file",
         [this](const std::string& text) {
           std::vector<std::string> flags = CLI::detail::split_up(text);
@@ -175,9 +182,11 @@ class Parser {
 
   void add_measuring() {
     group_ = "Measuring";
-    add("--timing", "NAME", "cold or sustained (default both)", [this](const std::string& text) {
-      options_.timings.push_back(parse_name(kTimings, text, "timing"));
-    })->needs("--bench");
+    add("--timing", "NAME", "cold, sustained (the default is both) or gpumode",
+        [this](const std::string& text) {
+          options_.timings.push_back(parse_name(kTimings, text, "timing"));
+        })
+        ->needs("--bench");
     add_flag("--pitched", "Also time images with padded rows")->needs("--bench");
     add_flag("--pipeline", "Time whole offscreen frames, for each transport")
         ->needs("--bench")
@@ -219,6 +228,8 @@ class Parser {
                 "lumascope"};
   Options options_;
   std::string group_;
+  std::optional<double> atol_;
+  std::optional<double> rtol_;
 };
 
 }  // namespace

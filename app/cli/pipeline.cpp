@@ -1,3 +1,4 @@
+#include "backend/builtin_kernel.hpp"
 #include "bench/shared_images.hpp"
 #include "cli/modes.hpp"
 #include "ui/viewer.hpp"
@@ -49,10 +50,15 @@ void time_frames(const Options& options, Devices& devices,
   }};
   race({&frames, 1}, {options.rule.noise, 4 * options.rule.seconds}, after_frame);
 
-  BenchRow row{.kernel = kernel.name_among(chosen_kernels(options, *devices.backend)),
-               .race = report.races.size(),
-               .audit = session.history.audit(),
-               .fault = frames.fault.value_or("")};
+  BenchRow row{
+      .kernel = kernel.name_among(chosen_kernels(options, *devices.backend)),
+      .race = report.races.size(),
+      .cache_policy =
+          kernel.is_file()
+              ? ""
+              : find_builtin(*devices.backend, kernel.source, options.problem.formats).cache_policy,
+      .audit = session.history.audit(),
+      .fault = frames.fault.value_or("")};
   FrameParts parts{std::string(name_of(kTransportKinds, devices.route.transport))};
   if (row.fault.empty()) {
     const Summary whole = summarise(frames.times);

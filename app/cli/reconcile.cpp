@@ -84,6 +84,12 @@ void reconcile(Options& options) {
   if (options.transport == TransportKind::zero_copy) {
     require_backend(options, BackendKind::cuda, "--transport zero-copy");
   }
+  // The CPU converts bytes in less time than CUDA takes to start.
+  if (options.mode == Mode::convert && options.kernels.empty() &&
+      options.problem.formats.input.type == SampleType::u8 &&
+      options.backend.kind == BackendKind::automatic) {
+    options.backend.kind = BackendKind::cpu;
+  }
   check_files(options);
 }
 

@@ -1,30 +1,17 @@
 #include "core/formats.hpp"
 
-#include "core/names.hpp"
-
 namespace lumascope {
 namespace {
-
-constexpr Named<ChannelOrder> kOrders[] = {{"rgb", ChannelOrder::rgb},
-                                           {"bgr", ChannelOrder::bgr},
-                                           {"rgba", ChannelOrder::rgba},
-                                           {"bgra", ChannelOrder::bgra},
-                                           {"gray", ChannelOrder::gray}};
-constexpr Named<SampleType> kSampleTypes[] = {{"8", SampleType::u8},
-                                              {"16", SampleType::u16},
-                                              {"16f", SampleType::f16},
-                                              {"16bf", SampleType::bf16},
-                                              {"32f", SampleType::f32}};
 
 [[noreturn]] void refuse_format(std::string_view name, std::string_view cause) {
   throw InputError(
       "'{}' {}. Write IN or IN:OUT, each an order ({}), a type ({}) and optionally -planar, as in "
       "bgr8, rgb32f-planar or rgb8:gray32f",
-      name, cause, list_names(kOrders), list_names(kSampleTypes));
+      name, cause, list_names(kChannelOrders), list_names(kSampleTypes));
 }
 
 PixelFormat parse_format(std::string_view name) {
-  for (const auto& order : kOrders) {
+  for (const auto& order : kChannelOrders) {
     for (const auto& type : kSampleTypes) {
       for (const bool planar : {false, true}) {
         // One channel lies the same way whether or not it is called planar.
@@ -51,8 +38,8 @@ Formats parse_formats(std::string_view text) {
 }
 
 std::string to_string(PixelFormat format) {
-  return formatted("{}{}{}", name_of(kOrders, format.order), name_of(kSampleTypes, format.type),
-                   format.planar ? "-planar" : "");
+  return formatted("{}{}{}", name_of(kChannelOrders, format.order),
+                   name_of(kSampleTypes, format.type), format.planar ? "-planar" : "");
 }
 
 std::string to_string(const Formats& formats) {

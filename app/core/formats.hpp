@@ -3,9 +3,21 @@
 #include <string>
 #include <string_view>
 
+#include "core/names.hpp"
 #include "lumascope/pixel_format.hpp"
 
 namespace lumascope {
+
+inline constexpr Named<ChannelOrder> kChannelOrders[] = {{"rgb", ChannelOrder::rgb},
+                                                         {"bgr", ChannelOrder::bgr},
+                                                         {"rgba", ChannelOrder::rgba},
+                                                         {"bgra", ChannelOrder::bgra},
+                                                         {"gray", ChannelOrder::gray}};
+inline constexpr Named<SampleType> kSampleTypes[] = {{"8", SampleType::u8},
+                                                     {"16", SampleType::u16},
+                                                     {"16f", SampleType::f16},
+                                                     {"16bf", SampleType::bf16},
+                                                     {"32f", SampleType::f32}};
 
 // The formats that pictures are loaded and shown in.
 inline constexpr PixelFormat kRgbFloat{ChannelOrder::rgb, SampleType::f32};
@@ -21,7 +33,12 @@ struct Formats {
     return {colour, {ChannelOrder::gray, colour.type}};
   }
 
-  constexpr int bytes_per_pixel() const { return input.pixel_bytes() + output.pixel_bytes(); }
+  /// What a kernel has to read of each pixel. An alpha between the colours comes along with them,
+  /// but one in a plane of its own is never touched.
+  constexpr int bytes_read() const {
+    return input.planar ? 3 * input.sample_bytes() : input.pixel_bytes();
+  }
+  constexpr int bytes_per_pixel() const { return bytes_read() + output.pixel_bytes(); }
   /// Whether these are the formats that pictures are shown in, so that nothing needs converting.
   constexpr bool are_shown_formats() const { return *this == Formats{}; }
   constexpr bool has_integers() const { return is_integer(input.type) || is_integer(output.type); }

@@ -73,10 +73,10 @@ LUMASCOPE_PIXEL_CODE bool may_be_non_finite(float got, Rgb rgb, const PixelRule&
     below -= term < 0 ? term : 0;
   }
   if (std::isinf(above) && std::isinf(below)) return std::isnan(got);
-  // Just short of the largest number of the output's type.
-  const double edge = rule.output == SampleType::f32   ? FLT_MAX * (1.0 - 4 * FLT_EPSILON)
-                      : rule.output == SampleType::f16 ? 65504 - 32
-                                                       : 0x1.FCp127;
+  // Just short of the largest number of the output's type or, for integers, of float32.
+  const double edge = rule.output == SampleType::f16    ? 65504 - 32
+                      : rule.output == SampleType::bf16 ? 0x1.FCp127
+                                                        : FLT_MAX * (1.0 - 4 * FLT_EPSILON);
   if (std::isnan(got)) return above > edge && below > edge;
   return got > 0 ? above > edge && !std::isinf(below) : below > edge && !std::isinf(above);
 }
@@ -84,8 +84,8 @@ LUMASCOPE_PIXEL_CODE bool may_be_non_finite(float got, Rgb rgb, const PixelRule&
 /// For integer results, whose error counts from the correctly rounded level.
 LUMASCOPE_PIXEL_CODE PixelError judge_level(Rgb rgb, float got, const PixelRule& rule) {
   const double reference = reference_gray(rgb, rule.weights);
-  // No integer stands for NaN, so none is wrong there.
-  if (std::isnan(reference)) return {};
+  // No integer stands for NaN, so none is wrong where a float32 sum may be one.
+  if (may_be_non_finite(NAN, rgb, rule)) return {};
   const auto level_near = [&](double value) {
     return fmin(fmax(floor(value + 0.5), 0.0), double{full_scale(rule.output)});
   };

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "core/image.hpp"
 #include "core/pixels.hpp"
 
 namespace lumascope {

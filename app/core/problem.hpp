@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/formats.hpp"
 #include "core/size.hpp"
 #include "core/weights.hpp"
@@ -17,6 +19,15 @@ struct Tolerance {
   static constexpr Tolerance usual_for(SampleType type) {
     if (type == SampleType::f32) return {};
     return is_integer(type) ? Tolerance{1, 0, 0} : Tolerance{0, 0, 2};
+  }
+
+  /// With --atol and --rtol. For float32 each replaces its own default. For the other types either
+  /// replaces the whole rule, which is not in their terms.
+  static constexpr Tolerance chosen(SampleType type, std::optional<double> absolute,
+                                    std::optional<double> relative) {
+    if (!absolute && !relative) return usual_for(type);
+    const Tolerance rest = type == SampleType::f32 ? Tolerance{} : Tolerance{0, 0};
+    return {absolute.value_or(rest.absolute), relative.value_or(rest.relative)};
   }
 
   bool operator==(const Tolerance&) const = default;

@@ -11,7 +11,7 @@ lumascope_layer(io
     decode/hdr.cpp decode/jpeg.cpp decode/netpbm.cpp decode/npy.cpp decode/png.cpp
     decode/raster.cpp decode/stb.cpp decode/stb_image.cpp decode/tga.cpp decode/tiff.cpp
     decode/tiff_file.cpp decode/webp.cpp
-    encode/exr.cpp encode/jpeg.cpp encode/npy.cpp encode/pfm.cpp encode/png.cpp
+    encode/exr.cpp encode/jpeg.cpp encode/npy.cpp encode/pfm.cpp encode/png.cpp encode/tiff.cpp
   USES lumascope_core)
 target_include_directories(lumascope_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(lumascope_io PRIVATE OpenEXR::OpenEXR PkgConfig::CODECS)

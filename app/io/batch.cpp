@@ -15,7 +15,7 @@ namespace {
 /// A file on its way through the three stages.
 struct Job {
   ConversionResult result;
-  RgbImage rgb;
+  PackedImage rgb;
   PackedImage gray;
 };
 
@@ -33,9 +33,9 @@ Job read_stage(const Conversion& conversion, const ReadOptions& options) {
   return job;
 }
 
-void gray_stage(Job& job, const std::function<PackedImage(const RgbImage&)>& to_gray) {
+void gray_stage(Job& job, const std::function<PackedImage(const PackedImage&)>& to_gray) {
   if (job.result.error) return;
-  const RgbImage rgb = std::move(job.rgb);  // Freed here, before the encoder needs room.
+  const PackedImage rgb = std::move(job.rgb);  // Freed here, before the encoder needs room.
   try {
     job.gray = to_gray(rgb);
   } catch (const CapacityError& error) {
@@ -51,7 +51,7 @@ ConversionResult write_stage(Job job) {
   try {
     if (const std::int64_t clipped = write_gray(output, job.gray.view())) {
       job.result.notes.push_back(about_file(
-          output, formatted("Clipped {} outside 0 to 1; npy, pfm and exr keep every value.",
+          output, formatted("Clipped {} outside 0 to 1; npy, pfm, tif and exr keep every value.",
                             counted(clipped, "pixel"))));
     }
   } catch (const InputError& error) {
@@ -62,8 +62,8 @@ ConversionResult write_stage(Job job) {
 
 }  // namespace
 
-void convert_files(const std::vector<Conversion>& plan, ArrayLayout layout,
-                   const std::function<PackedImage(const RgbImage&)>& to_gray,
+void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
+                   const std::function<PackedImage(const PackedImage&)>& to_gray,
                    const std::function<void(const ConversionResult&)>& done) {
   if (plan.empty()) return;
   for (const Conversion& conversion : plan) {
@@ -72,9 +72,9 @@ void convert_files(const std::vector<Conversion>& plan, ArrayLayout layout,
   }
 
   std::atomic<bool> abandoned = false;
-  const ReadOptions options{layout, [&](float) {
-                              if (abandoned) throw Interrupted{};
-                            }};
+  options.progress = [&](float) {
+    if (abandoned) throw Interrupted{};
+  };
   const auto start_reading = [&](const Conversion& conversion) {
     return std::async(std::launch::async, read_stage, conversion, options);
   };

@@ -36,8 +36,8 @@ struct ConversionResult {
 /// `to_gray` and `done` are called on the calling thread, in the order of the plan. A file that
 /// cannot be read or written, or for which `to_gray` throws CapacityError, is reported to `done`
 /// and the rest go on; any other exception ends the batch.
-void convert_files(const std::vector<Conversion>& plan, ArrayLayout layout,
-                   const std::function<PackedImage(const RgbImage&)>& to_gray,
+void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
+                   const std::function<PackedImage(const PackedImage&)>& to_gray,
                    const std::function<void(const ConversionResult&)>& done);
 
 }  // namespace lumascope

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "core/parallel.hpp"
+#include "core/samples.hpp"
 
 namespace lumascope {
 namespace {
@@ -33,22 +34,37 @@ float load(const std::byte* sample, const StoredPixel& format) {
   return std::is_integral_v<T> ? value / format.maximum : value;
 }
 
-template <class T>
-void paint_run(const std::byte* from, StoredPixel format, Plane plane, int count, float* to,
+template <class T, class Out>
+Out load_as(const std::byte* sample, const StoredPixel& format) {
+  if constexpr (std::is_same_v<Out, float>) {
+    return load<T>(sample, format);
+  } else {
+    if (std::is_same_v<T, std::uint8_t> && format.maximum == 255) return static_cast<Out>(*sample);
+    return static_cast<Out>(nearest_bits(load<T>(sample, format), SampleType::u8));
+  }
+}
+
+template <class T, class Out>
+void paint_run(const std::byte* from, StoredPixel format, Plane plane, int count, void* first,
                std::ptrdiff_t step) {
   if (format.maximum == 0) format.maximum = static_cast<float>(std::numeric_limits<T>::max());
+  if (std::is_same_v<T, std::uint8_t> && std::is_same_v<T, Out> && format.maximum == 255 &&
+      format.samples == 3 && plane == Plane::all && step == 3) {
+    std::memcpy(first, from, 3L * count);
+    return;
+  }
   for (int x = 0; x < count; ++x) {
     const std::byte* source = from + x * format.samples * sizeof(T);
-    float* pixel = to + x * step;
-    const float first = load<T>(source, format);
+    Out* pixel = static_cast<Out*>(first) + x * step;
+    const Out lead = load_as<T, Out>(source, format);
     if (plane != Plane::all) {
-      pixel[static_cast<int>(plane)] = first;
+      pixel[static_cast<int>(plane)] = lead;
     } else if (format.samples < 3) {
-      std::fill_n(pixel, 3, first);
+      std::fill_n(pixel, 3, lead);
     } else {
-      pixel[0] = first;
-      pixel[1] = load<T>(source + sizeof(T), format);
-      pixel[2] = load<T>(source + 2 * sizeof(T), format);
+      pixel[0] = lead;
+      pixel[1] = load_as<T, Out>(source + sizeof(T), format);
+      pixel[2] = load_as<T, Out>(source + 2 * sizeof(T), format);
     }
   }
 }
@@ -59,10 +75,11 @@ std::int64_t StoredPixel::bytes() const {
   return samples * with_type(type, [](auto sample) { return std::int64_t{sizeof(sample)}; });
 }
 
-Canvas::Canvas(Size stored, Orientation orientation) : stored_(stored) {
+Canvas::Canvas(Size stored, bool as_bytes, Orientation orientation) : stored_(stored) {
   using enum Orientation;
   const bool transposed = orientation >= left_top;
-  image_ = RgbImage(transposed ? Size{stored.height, stored.width} : stored);
+  image_ = PackedImage(transposed ? Size{stored.height, stored.width} : stored,
+                       {ChannelOrder::rgb, as_bytes ? SampleType::u8 : SampleType::f32});
   const auto is_one_of = [&](auto... options) { return ((orientation == options) || ...); };
   const Size upright = image_.size();
   x_step_ = 3;
@@ -83,16 +100,19 @@ void Canvas::paint(Rect area, const void* pixels, StoredPixel format, Plane plan
   const std::int64_t pixel_bytes = format.bytes();
   const int width = area.size.width;
   if (pitch == 0) pitch = pixel_bytes * width;
-  const auto run = with_type(format.type, []<class T>(T) { return &paint_run<T>; });
+  const int sample_bytes = image_.view().format.sample_bytes();
+  const auto run = with_type(format.type, [&]<class T>(T) {
+    return sample_bytes == 1 ? &paint_run<T, std::uint8_t> : &paint_run<T, float>;
+  });
   // A stored row that becomes a column touches a page a pixel; short runs keep those in the TLB.
   const int run_length = std::abs(x_step_) == 3 ? width : 64;
   const auto* from = static_cast<const std::byte*>(pixels);
-  float* to = image_.span().data + origin_ + area.origin.x * x_step_ + area.origin.y * y_step_;
+  const std::ptrdiff_t corner = origin_ + area.origin.x * x_step_ + area.origin.y * y_step_;
   parallel_for(area.size.height, row_grain(width), [&](std::int64_t begin, std::int64_t end) {
     for (int x = 0; x < width; x += run_length) {
       for (std::int64_t y = begin; y < end; ++y) {
         run(from + y * pitch + x * pixel_bytes, format, plane, std::min(run_length, width - x),
-            to + y * y_step_ + x * x_step_, x_step_);
+            image_.span().data + (corner + y * y_step_ + x * x_step_) * sample_bytes, x_step_);
       }
     }
   });

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/image.hpp"
+#include "core/packed_image.hpp"
 
 namespace lumascope {
 
@@ -35,11 +35,11 @@ struct StoredPixel {
 /// The channel that a block of single samples goes to.
 enum class Plane { red, green, blue, all };
 
-/// The upright float image that a decoder fills with samples as its file stores them.
-/// Memory is touched only when painted, so a header that lies about its size costs nothing.
+/// The upright RGB image, of floats or bytes, that a decoder fills with samples as its file stores
+/// them. Memory is touched only when painted, so a header that lies about its size costs nothing.
 class Canvas {
  public:
-  explicit Canvas(Size stored, Orientation orientation = Orientation::top_left);
+  Canvas(Size stored, bool as_bytes, Orientation orientation = Orientation::top_left);
 
   Size stored_size() const { return stored_; }
 
@@ -47,12 +47,12 @@ class Canvas {
   void paint(Rect area, const void* pixels, StoredPixel format, Plane plane = Plane::all,
              std::int64_t pitch = 0);
 
-  RgbImage finish() { return std::move(image_); }
+  PackedImage finish() { return std::move(image_); }
 
  private:
   Size stored_;
-  RgbImage image_;
-  // Where stored pixel (0, 0) is, and the steps to its neighbours, in floats.
+  PackedImage image_;
+  // Where stored pixel (0, 0) is, and the steps to its neighbours, in samples.
   std::ptrdiff_t origin_ = 0;
   std::ptrdiff_t x_step_ = 0;
   std::ptrdiff_t y_step_ = 0;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/image.hpp"
+#include "core/packed_image.hpp"
 #include "io/input_file.hpp"
 
 namespace lumascope {
@@ -18,11 +18,13 @@ struct ReadOptions {
   ArrayLayout layout = ArrayLayout::automatic;
   /// Told the share done, from 0 to 1, on the reading thread. It may throw to abandon the read.
   std::function<void(float)> progress;
+  /// Round the samples to bytes as they are decoded, and never hold them as floats.
+  bool as_bytes = false;
 };
 
 /// What a file held.
 struct LoadedImage {
-  RgbImage pixels;
+  PackedImage pixels;              ///< Upright and interleaved RGB.
   bool scene_linear = false;       ///< EXR, HDR and PFM: wants sRGB encoding for display.
   std::vector<std::string> notes;  ///< Choices made on the user's behalf, as sentences.
 };

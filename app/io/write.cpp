@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/packed_image.hpp"
 #include "core/parallel.hpp"
+#include "core/samples.hpp"
 #include "io/encode/encoders.hpp"
 #include "io/extension.hpp"
 #include "io/message.hpp"
@@ -16,42 +17,90 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One of the two encoders is set.
+/// A kind of file that a result can be written as.
 struct GrayFormat {
   std::string_view extension;
-  void (*encode_floats)(OutputFile&, GrayView);
-  void (*encode_bytes)(OutputFile&, ByteView<1>);
+  /// The type in which it stores a result of the given type.
+  SampleType (*stores)(SampleType result);
+  void (*encode)(OutputFile&, PixelView);
 };
 
+SampleType always_floats(SampleType /*result*/) {
+  return SampleType::f32;
+}
+
+SampleType always_bytes(SampleType /*result*/) {
+  return SampleType::u8;
+}
+
+/// Neither NumPy nor TIFF has bfloat16, and a float holds one exactly.
+SampleType its_own(SampleType result) {
+  return result == SampleType::bf16 ? SampleType::f32 : result;
+}
+
+SampleType png_levels(SampleType result) {
+  return bytes_of(result) == 2 ? SampleType::u16 : SampleType::u8;
+}
+
+void write_png_levels(OutputFile& file, PixelView gray) {
+  if (gray.format.type == SampleType::u16) return encode_png(file, gray.as<std::uint16_t, 1>());
+  encode_png(file, gray.as<std::uint8_t, 1>());
+}
+
+void write_jpeg_levels(OutputFile& file, PixelView gray) {
+  encode_jpeg(file, gray.as<std::uint8_t, 1>());
+}
+
 constexpr GrayFormat kGrayFormats[] = {
-    {"npy", encode_npy, nullptr}, {"pfm", encode_pfm, nullptr},  {"exr", encode_exr, nullptr},
-    {"png", nullptr, encode_png}, {"jpg", nullptr, encode_jpeg}, {"jpeg", nullptr, encode_jpeg},
+    {"npy", its_own, encode_npy},
+    {"tif", its_own, encode_tiff},
+    {"tiff", its_own, encode_tiff},
+    {"pfm", always_floats,
+     [](OutputFile& to, PixelView gray) { encode_pfm(to, gray.as<float, 1>()); }},
+    {"exr", always_floats,
+     [](OutputFile& to, PixelView gray) { encode_exr(to, gray.as<float, 1>()); }},
+    {"png", png_levels, write_png_levels},
+    {"jpg", always_bytes, write_jpeg_levels},
+    {"jpeg", always_bytes, write_jpeg_levels},
 };
 
 GrayFormat gray_format(const fs::path& file) {
   const auto* format = std::ranges::find(kGrayFormats, extension_of(file), &GrayFormat::extension);
   if (format != std::end(kGrayFormats)) return *format;
-  throw InputError("{}", about_file(file, "the output format must be png, jpg, npy, pfm or exr"));
+  throw InputError("{}",
+                   about_file(file, "the output format must be png, jpg, tif, npy, pfm or exr"));
 }
 
-/// Rounds to the nearest of 256 levels. Returns how many pixels had none: too low, too high or NaN.
-std::int64_t quantise(GrayView gray, View<std::uint8_t, 1> bytes) {
+/// Rounds to the nearest level. Returns how many pixels had none: too low, too high or NaN.
+template <class Level>
+std::int64_t quantise(GrayView gray, View<Level, 1> levels) {
+  constexpr double kWhite = std::numeric_limits<Level>::max();
   const int width = gray.size.width;
   std::atomic<std::int64_t> clipped = 0;
-  parallel_for(gray.size.height, row_grain(width), [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t y = begin; y < end; ++y) {
-      const float* from = gray.row(y);
-      std::uint8_t* to = bytes.row(y);
-      int fitted = 0;
-      for (int x = 0; x < width; ++x) {
-        const double level = from[x] * 255.0 + 0.5;
-        fitted += level >= 0 && level < 256;
-        to[x] = static_cast<std::uint8_t>(level >= 0 ? std::min(level, 255.0) : 0);
-      }
-      clipped += width - fitted;
+  for_each_row(gray.size, [&](int y) {
+    const float* from = gray.row(y);
+    Level* to = levels.row(y);
+    int fitted = 0;
+    for (int x = 0; x < width; ++x) {
+      const double level = from[x] * kWhite + 0.5;
+      fitted += level >= 0 && level < kWhite + 1;
+      to[x] = static_cast<Level>(level >= 0 ? std::min(level, kWhite) : 0);
     }
+    clipped += width - fitted;
   });
   return clipped;
+}
+
+/// A result in another type. Adds the pixels that it had to clip to `clipped`.
+PackedImage retyped(PixelView gray, SampleType type, std::int64_t& clipped) {
+  if (!is_integer(type) || is_integer(gray.format.type))
+    return repack(gray, {ChannelOrder::gray, type});
+  if (gray.format != kGrayFloat) return retyped(repack(gray, kGrayFloat).view(), type, clipped);
+  PackedImage levels(gray.size, {ChannelOrder::gray, type});
+  clipped += type == SampleType::u8
+                 ? quantise(gray.as<float, 1>(), levels.span().as<std::uint8_t, 1>())
+                 : quantise(gray.as<float, 1>(), levels.span().as<std::uint16_t, 1>());
+  return levels;
 }
 
 void write_file(const fs::path& path, std::string_view kind,
@@ -88,16 +137,13 @@ void require_not_an_input(const fs::path& output, const std::vector<fs::path>& i
   }
 }
 
-std::int64_t write_gray(const fs::path& file, PixelView result) {
-  const GrayView gray = result.as<float, 1>();
+std::int64_t write_gray(const fs::path& file, PixelView gray) {
   const GrayFormat format = gray_format(file);
   std::int64_t clipped = 0;
   write_file(file, format.extension, [&](OutputFile& output) {
-    if (format.encode_floats) return format.encode_floats(output, gray);
-    const auto levels = std::make_unique_for_overwrite<std::uint8_t[]>(gray.size.pixels());
-    const auto bytes = View<std::uint8_t, 1>::dense(levels.get(), gray.size);
-    clipped = quantise(gray, bytes);
-    format.encode_bytes(output, bytes);
+    const SampleType type = format.stores(gray.format.type);
+    if (type == gray.format.type) return format.encode(output, gray);
+    format.encode(output, retyped(gray, type, clipped).view());
   });
   return clipped;
 }

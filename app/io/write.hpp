@@ -23,7 +23,8 @@ const std::filesystem::path* input_overwritten_by(const std::filesystem::path& o
 void require_not_an_input(const std::filesystem::path& output,
                           const std::vector<std::filesystem::path>& inputs);
 
-/// Writes in the format of the extension. Returns how many pixels an 8-bit format had to clip.
+/// Writes a result of any type in the format of the extension. Returns how many pixels it had to
+/// clip to make integers.
 std::int64_t write_gray(const std::filesystem::path& file, PixelView gray);
 
 /// Writes RGBA bytes as an RGB PNG.

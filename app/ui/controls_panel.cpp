@@ -96,6 +96,7 @@ void draw_file_list(Gallery& gallery) {
 
 void draw_controls_panel(Session& session) {
   draw_kernel(session);
+  draw_formats_control(session.workbench);
   draw_weights(session);
 
   const bool is_file = session.workbench.source().image != nullptr;

@@ -86,7 +86,7 @@ bool draw_file_dialog(Session& session) {
 
   const float width = std::min(scaled(560), ImGui::GetIO().DisplaySize.x * 0.85F);
   big_text(opens          ? "Open an image, a folder or a kernel file"
-           : saves_result ? "Save the result as .png, .jpg, .npy, .pfm or .exr"
+           : saves_result ? "Save the result as .png, .jpg, .tif, .npy, .pfm or .exr"
                           : "Save a screenshot",
            20);
   ImGui::PushTextWrapPos(width);

@@ -17,6 +17,7 @@ void draw_status_bar(const Session& session, Rect area);
 void draw_verdict_panel(const Session& session);
 void draw_speed_panel(const Session& session);
 void draw_controls_panel(Session& session);
+void draw_formats_control(Workbench& workbench);
 void draw_histogram_panel(const Session& session);
 
 // Over the canvas.

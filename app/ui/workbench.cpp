@@ -98,7 +98,7 @@ void Workbench::take_loaded_image() {
   std::optional<Gallery::Arrival> arrival = gallery_.poll();
   if (!arrival) return;
   LoadedImage& image = arrival->image;
-  set_source(Source::of(std::make_shared<RgbImage>(std::move(image.pixels)), arrival->file),
+  set_source(Source::of(std::make_shared<PackedImage>(std::move(image.pixels)), arrival->file),
              arrival->file.filename(), image.scene_linear);
   for (const std::string& note : image.notes) notices_.inform(source_name_ + ": " + note);
 }

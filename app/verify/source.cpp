@@ -1,12 +1,10 @@
 #include "verify/source.hpp"
 
-#include "core/packed_image.hpp"
-
 namespace lumascope {
 
-Source Source::of(std::shared_ptr<const RgbImage> loaded, std::string file) {
-  const PixelView pixels = pixels_of(loaded->view());
-  const auto both = std::make_shared<std::pair<PixelView, std::shared_ptr<const RgbImage>>>(
+Source Source::of(std::shared_ptr<const PackedImage> loaded, std::string file) {
+  const PixelView pixels = loaded->view();
+  const auto both = std::make_shared<std::pair<PixelView, std::shared_ptr<const PackedImage>>>(
       pixels, std::move(loaded));
   return {pixels.size, {}, {both, &both->first}, std::move(file)};
 }

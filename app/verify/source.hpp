@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/backend.hpp"
-#include "core/image.hpp"
+#include "core/packed_image.hpp"
 
 namespace lumascope {
 
@@ -13,7 +13,7 @@ struct Source {
   std::shared_ptr<const PixelView> image;  ///< It keeps the pixels alive too, unless borrowed.
   std::string file;                        ///< Where the image came from, for reports.
 
-  static Source of(std::shared_ptr<const RgbImage> loaded, std::string file = {});
+  static Source of(std::shared_ptr<const PackedImage> loaded, std::string file = {});
   /// The pixels must outlive the result.
   static Source borrowing(PixelView pixels) {
     return {pixels.size, {}, std::make_shared<PixelView>(pixels)};

@@ -37,6 +37,19 @@ class Bench(ProgramTest):
         self.assertEqual(lines[2], "256×256, cold")
         self.assertEqual(lines[3].index("verdict"), lines[4].index("PASS"))
 
+    def test_gpumode_timing_reuses_one_buffer_and_ranks_by_the_mean(self):
+        report = self.report(*BENCH, "--size", "300", "--timing", "gpumode", "--kernel", "all")
+        rows = sorted(report["results"], key=lambda row: row["rank"])
+        self.assertEqual({(row["timing"], row["buffers"]) for row in rows}, {("gpumode", 1)})
+        means = [row["mean_us"] for row in rows]
+        self.assertEqual(means, sorted(means))
+        self.assertAlmostEqual(rows[0]["against_best"]["speedup"], means[1] / means[0])
+        self.assertGreater(report["method"]["timer_step_us"], 0)
+
+    def test_no_kernel_is_above_the_floor_that_is_shown(self):
+        for row in self.report(*BENCH, "--size", "16", "--size", "512")["results"]:
+            self.assertLessEqual(row["floor_share"] or 0, 1)
+
     def test_a_tiny_footprint_is_labelled_cache_warm(self):
         rows = self.report(*BENCH, "--size", "8")["results"]
         self.assertEqual(

@@ -1,6 +1,7 @@
 import subprocess
 import unittest
 
+from byte_kernels import ByteKernelTests
 from harness import EXAMPLES, KERNELS, QUICK, SAMPLES, ProgramTest, has_gpu
 from kernel_cache import KernelCacheTests
 from user_kernels import CompiledKernelTests
@@ -26,6 +27,11 @@ class CudaKernels(CompiledKernelTests, KernelCacheTests, ProgramTest):
                 "--check", "--size", "50", "--kernel", EXAMPLES / f"broken/{name}.cu", code=1
             )
             self.assertIn(sentence, report["diagnosis"][0])
+
+
+@needs_gpu
+class CudaByteKernels(ByteKernelTests, ProgramTest):
+    extension = "cu"
 
 
 @needs_gpu

@@ -56,11 +56,11 @@ TEST_P(Frames, TimeABuiltinKernelColdAsTheyDoAFile) {
 TEST_P(Frames, UploadAStillImageOnlyOnce) {
   for (const ui::SessionOptions& options : {ui::SessionOptions{}, flawed(GetParam(), "none")}) {
     Stage stage(GetParam(), {32, 32}, options);
-    const auto image = std::make_shared<RgbImage>(Size{1, 1});
-    std::fill_n(image->span().data, 3, 1.0F);
+    const auto image = std::make_shared<PackedImage>(Size{1, 1}, kRgbFloat);
+    std::fill_n(image->span().as<float, 3>().data, 3, 1.0F);
     stage.show(image);
     stage.run(1);
-    std::fill_n(image->span().data, 3, 0.0F);
+    std::fill_n(image->span().as<float, 3>().data, 3, 0.0F);
     stage.run(3);
     EXPECT_EQ(stage.session.history.runs(), 4);
     EXPECT_TRUE(passes(stage.session));

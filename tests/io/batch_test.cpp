@@ -13,10 +13,10 @@ using Paths = std::vector<fs::path>;
 
 constexpr const char* kQuarter = "P2 1 1 4 1";
 
-PackedImage doubled(const RgbImage& rgb) {
+PackedImage doubled(const PackedImage& rgb) {
   PackedImage gray(rgb.size(), kGrayFloat);
   for (int i = 0; i < rgb.size().pixels(); ++i)
-    gray.span().as<float, 1>().data[i] = 2 * rgb.view().data[3 * i];
+    gray.span().as<float, 1>().data[i] = 2 * rgb.view().as<float, 3>().data[3 * i];
   return gray;
 }
 
@@ -33,11 +33,11 @@ class Batch : public FileTest {
 
   std::vector<ConversionResult> run(
       const Paths& inputs, const std::string& format,
-      const std::function<PackedImage(const RgbImage&)>& to_gray) const {
+      const std::function<PackedImage(const PackedImage&)>& to_gray) const {
     std::vector<ConversionResult> results;
     const auto caller = std::this_thread::get_id();
-    convert_files(plan_conversions(inputs, folder / "out/deep/", format), ArrayLayout::automatic,
-                  to_gray, [&](const ConversionResult& result) {
+    convert_files(plan_conversions(inputs, folder / "out/deep/", format), {}, to_gray,
+                  [&](const ConversionResult& result) {
                     EXPECT_EQ(std::this_thread::get_id(), caller);
                     results.push_back(result);
                   });
@@ -86,7 +86,7 @@ TEST_F(Batch, GoesOnPastFilesThatFail) {
   const Paths inputs{put("junk", "unreadable"), put("P2 2 1 4 1 1", "big"),
                      put(kQuarter, "unwritable"), put(kQuarter, "good")};
   fs::create_directories(folder / "out/deep/unwritable.npy");
-  const auto results = run(inputs, "npy", [](const RgbImage& rgb) {
+  const auto results = run(inputs, "npy", [](const PackedImage& rgb) {
     if (rgb.size().width > 1) throw CapacityError("does not fit");
     return doubled(rgb);
   });
@@ -109,7 +109,7 @@ TEST_F(Batch, NotesNameTheirFile) {
 }
 
 TEST_F(Batch, AnyOtherErrorEndsIt) {
-  const auto lost = [](const RgbImage&) -> PackedImage { throw DeviceError("lost"); };
+  const auto lost = [](const PackedImage&) -> PackedImage { throw DeviceError("lost"); };
   EXPECT_THROW(run({put(kQuarter, "a"), put(kQuarter, "b")}, "png", lost), DeviceError);
   EXPECT_TRUE(fs::is_empty(folder / "out/deep"));
 }

@@ -43,7 +43,7 @@ std::string jpeg(J_COLOR_SPACE space, const std::vector<int>& blocks, bool progr
 }
 
 Floats blocks_of(const LoadedImage& image) {
-  const RgbView view = image.pixels.view();
+  const RgbView view = image.pixels.view().as<float, 3>();
   Floats samples;
   for (int y = 4; y < view.size.height; y += 8) {
     for (int x = 4; x < view.size.width; x += 8) {

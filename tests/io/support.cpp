@@ -11,7 +11,7 @@
 namespace lumascope {
 
 Floats samples_of(const LoadedImage& image) {
-  const RgbView view = image.pixels.view();
+  const RgbView view = image.pixels.view().as<float, 3>();
   return {view.data, view.data + 3 * view.size.pixels()};
 }
 

@@ -17,5 +17,10 @@ __global__ void flawed_kernel(const float* rgb, float* gray, int width, int heig
 extern "C" void solve(const float* rgb, float* gray, int width, int height) {
   static int run = 0;
   if (kFlaw == Flaw::aborts) std::abort();
+  if (kFlaw == Flaw::copies_its_input) {
+    void* copy = nullptr;
+    if (cudaMalloc(&copy, 3 * sizeof(float) * width * height) != cudaSuccess) return;
+    cudaFree(copy);
+  }
   flawed_kernel<<<(width * height + 255) / 256, 256>>>(rgb, gray, width, height, ++run);
 }

@@ -32,6 +32,7 @@ enum class Flaw {
   hangs_on_13_wide,
   aborts,
   prints,
+  copies_its_input,  // No flaw, but it needs as much memory again.
 };
 inline constexpr Flaw kFlaw = Flaw::FLAW;
 

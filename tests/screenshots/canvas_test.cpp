@@ -79,7 +79,7 @@ TEST_P(Canvas, AgreesWithIndependentGrayValues) {
   const auto card = test_card({96, 128});
   for (Point at; at.y < 128; ++at.y) {
     for (at.x = 0; at.x < 96; ++at.x) {
-      const float* rgb = card->view().at(at);
+      const float* rgb = card->view().as<float, 3>().at(at);
       for (int channel = 0; channel < 3; ++channel) {
         ASSERT_NEAR(picture.view().at(at)[channel], 255 * rgb[channel], 0.6);
         ASSERT_NEAR(picture.view().at({96 + at.x, at.y})[channel], 255 * expected_gray(rgb), 0.6);

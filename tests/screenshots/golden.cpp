@@ -1,7 +1,5 @@
 #include "screenshots/golden.hpp"
 
-#include <cmath>
-
 #include "io/read.hpp"
 #include "io/write.hpp"
 
@@ -33,10 +31,10 @@ gfx::Screenshot difference(const gfx::Screenshot& expected, const gfx::Screensho
 }  // namespace
 
 gfx::Screenshot read_golden(const std::string& name) {
-  const RgbImage image = read_image(golden_file(name)).pixels;
+  const PackedImage image = read_image(golden_file(name), {.as_bytes = true}).pixels;
   gfx::Screenshot golden{image.size(), std::vector<std::uint8_t>(4 * image.size().pixels(), 255)};
   for (std::int64_t i = 0; i < 3 * image.size().pixels(); ++i) {
-    golden.rgba[i / 3 * 4 + i % 3] = std::lround(image.view().data[i] * 255);
+    golden.rgba[i / 3 * 4 + i % 3] = static_cast<std::uint8_t>(image.view().data[i]);
   }
   return golden;
 }

@@ -38,8 +38,6 @@ class Ui : public testing::Test {
   static void replace_times(ui::Session& session) {
     FrameResult run = session.frame();
     run.run_number -= 200;
-    // The pictures of a built-in kernel also show the label for a cache that was not flushed.
-    run.times.kernel.cache_warm = !session.workbench.kernel().is_file();
     session.history = {};
     for (int frame = 0; frame < 200; ++frame) {
       ++run.run_number;
@@ -89,6 +87,15 @@ TEST_F(Ui, Help) {
   open();
   ImGui::GetIO().AddInputCharacter('?');
   EXPECT_TRUE(matches_golden(shot(12), "ui-help"));
+}
+
+TEST_F(Ui, ShowsStoredValuesInAnotherFormat) {
+  ui::Session& session = open();
+  session.workbench.choose_formats(parse_formats("bgr8"));
+  look_at(session, {8, 4});
+  stage->run(2);
+  ImGui::GetIO().AddMousePosEvent(700, 300);
+  EXPECT_TRUE(matches_golden(shot(), "ui-bytes"));
 }
 
 TEST_F(Ui, KeysJumpToTheFirstAndTheWorstFailure) {

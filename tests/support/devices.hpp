@@ -4,7 +4,7 @@
 
 #include "backend/open.hpp"
 #include "backend/workspace.hpp"
-#include "core/image.hpp"
+#include "support/image.hpp"
 
 namespace lumascope::test {
 

@@ -6,7 +6,7 @@
 
 namespace lumascope {
 
-/// Dense float pixels in host memory, top row first. They start uninitialised.
+/// Dense float pixels in host memory, for tests that know their format. They start uninitialised.
 template <int Channels>
 class Image {
  public:

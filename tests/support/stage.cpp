@@ -25,7 +25,7 @@ Stage::Stage(BackendKind kind, Size window, ui::SessionOptions options, bool wit
   viewer.prepare();
 }
 
-void Stage::show(const std::shared_ptr<const RgbImage>& image) {
+void Stage::show(const std::shared_ptr<const PackedImage>& image) {
   session.workbench.show(Source::of(image), "card ##%s.png");
   session.poll();
 }

@@ -10,7 +10,7 @@ struct Stage {
   Stage(BackendKind kind, Size window, ui::SessionOptions options = {}, bool with_ui = false,
         TransportKind transport = TransportKind::automatic);
 
-  void show(const std::shared_ptr<const RgbImage>& image);
+  void show(const std::shared_ptr<const PackedImage>& image);
   void run(int frames);
   /// The result on show, which must be in floats.
   GrayImage result();

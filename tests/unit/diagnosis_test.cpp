@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "core/image.hpp"
+#include "support/image.hpp"
 
 namespace lumascope {
 namespace {

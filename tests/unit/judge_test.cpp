@@ -58,6 +58,39 @@ TEST(Judge, KnowsPoisonEvenWhereANanIsDue) {
   EXPECT_EQ(totals.verdict.unwritten, 1);
 }
 
+PixelRule rule_for(const char* formats, const Weights& weights = {}) {
+  return PixelRule::of(Problem{.weights = weights}.in(parse_formats(formats)));
+}
+
+TEST(Judge, AllowsAnIntegerOneLevelFromTheRoundedReference) {
+  // The reference is 100.6, which rounds to 101.
+  const PixelRule rule = rule_for("rgb8", {1.006, 0, 0});
+  for (const float level : {100, 101, 102}) EXPECT_EQ(outcome({100}, level, rule), Outcome::right);
+  for (const float level : {99, 103}) EXPECT_EQ(outcome({100}, level, rule), Outcome::wrong);
+  EXPECT_EQ(outcome({255}, 65535, rule_for("rgb8:gray16", {1, 0, 0})), Outcome::right);
+  EXPECT_EQ(outcome({255}, 65280, rule_for("rgb8:gray16", {1, 0, 0})), Outcome::wrong);
+}
+
+TEST(Judge, WantsIntegersToSaturate) {
+  const PixelRule rule = rule_for("rgb32f:gray8");
+  for (const float huge : {4.5F, 1e30F, INFINITY}) {
+    EXPECT_EQ(outcome({huge}, 255, rule), Outcome::right);
+    EXPECT_EQ(outcome({huge}, 87, rule), Outcome::wrong);
+    EXPECT_EQ(outcome({-huge}, 0, rule), Outcome::right);
+    EXPECT_EQ(outcome({-huge}, 255, rule), Outcome::wrong);
+  }
+}
+
+TEST(Judge, AllowsAHalfTwoOfItsOwnUlp) {
+  for (const auto& [formats, ulp] : {std::pair{"rgb16f", 0x1p-11F}, {"rgb16bf", 0x1p-8F}}) {
+    const PixelRule rule = rule_for(formats, {1, 0, 0});
+    EXPECT_EQ(outcome({0.75F}, 0.75F + 2 * ulp, rule), Outcome::right);
+    EXPECT_EQ(outcome({0.75F}, 0.75F - 3 * ulp, rule), Outcome::wrong);
+  }
+  EXPECT_EQ(outcome({1e5F}, INFINITY, rule_for("rgb32f:gray16f", {1, 0, 0})), Outcome::right);
+  EXPECT_EQ(outcome({6e4F}, INFINITY, rule_for("rgb32f:gray16f", {1, 0, 0})), Outcome::wrong_inf);
+}
+
 TEST(Marks, RiseWithTheError) {
   EXPECT_EQ(mark_of({}, ErrorScale::tolerance), 0);
   EXPECT_EQ(mark_of({.ulps = 2}, ErrorScale::ulp), kMarkFullScale / 2);

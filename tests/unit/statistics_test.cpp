@@ -81,6 +81,30 @@ TEST(Rank, AllowsForTheOffsetBetweenProcesses) {
   EXPECT_EQ(standing("smem", "float4", 4.54), Standing::faster);
 }
 
+TEST(Rank, CanGoByTheMean) {
+  std::vector<BenchRow> rows = {{"spiky"}, {"steady"}};
+  const std::vector<std::vector<double>> times = {{1, 1, 10}, {2, 2, 2}};
+  rank(rows, times, {});
+  EXPECT_EQ(rows[0].rank, 1);
+  rank(rows, times, {.by_mean = true});
+  EXPECT_EQ(rows[1].rank, 1);
+  EXPECT_EQ(rows[1].against_rival.speedup, 2);
+}
+
+TEST(Floor, IsNoBoundOnceARightKernelBeatsIt) {
+  std::vector<BenchRow> rows = {{.time = Summary{.median = 6}}};
+  EXPECT_TRUE(is_a_bound(5, rows));
+  EXPECT_FALSE(is_a_bound(9, rows));
+  rows[0].audit.verdict.wrong = 1;
+  EXPECT_TRUE(is_a_bound(9, rows));
+}
+
+TEST(TimerStep, IsFoundFromTheIntervalsThatItGave) {
+  EXPECT_NEAR(smallest_step({4.096, 3.072, 9.216, 4.0961, 3.072}), 1.024, 1e-3);
+  EXPECT_NEAR(smallest_step({3.008, 3.04, 3.104, 5.12}), 0.032, 1e-6);
+  EXPECT_EQ(smallest_step({2.048, 2.048}), 2.048);
+}
+
 TEST(Trials, GoRoundTheSlotsForEver) {
   // Enough sustained trials to take an int past its largest value.
   TrialSequence trials(7, 128);

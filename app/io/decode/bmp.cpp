@@ -89,14 +89,14 @@ std::array<int, 3> channel_bits(const Bitmap& bitmap) {
 
 }  // namespace
 
-LoadedImage decode_bmp(InputFile& file, const ReadOptions& /*options*/) {
+LoadedImage decode_bmp(InputFile& file, const ReadOptions& options) {
   const Bitmap bitmap = read_header(file);
   const auto row_bytes = ceil_div(std::int64_t{bitmap.size.width} * bitmap.depth, 32L) * 4;
   file.seek(bitmap.pixels_offset);
   file.require(row_bytes * bitmap.size.height);
   // stb is told that rows run bottom to top, as they usually do.
-  RgbImage pixels =
-      decode_with_stb(plain_header(bitmap), file, bitmap.size,
+  PackedImage pixels =
+      decode_with_stb(plain_header(bitmap), file, bitmap.size, options.as_bytes,
                       bitmap.top_down ? Orientation::bottom_left : Orientation::top_left);
   restore_narrow_samples(pixels, channel_bits(bitmap));
   return {std::move(pixels)};

@@ -99,7 +99,7 @@ LoadedImage decode_gif(InputFile& file, const ReadOptions& options) {
   const std::string header = "GIF89a" + frame.substr(4, 4) + screen[10] + std::string(2, '\0') +
                              palette + ',' + std::string(4, '\0') + frame.substr(4) + frame_palette;
   file.seek(codes);
-  LoadedImage image{decode_with_stb(header, file, size)};
+  LoadedImage image{decode_with_stb(header, file, size, options.as_bytes)};
   if (frames > 1) image.notes.emplace_back(kFirstFrameNote);
   if (size != canvas) image.notes.emplace_back(kPartialFrameNote);
   return image;

@@ -55,18 +55,23 @@ LoadedImage decode_jpeg(InputFile& file, const ReadOptions& options) {
   const bool cmyk = jpeg.out_color_space == JCS_CMYK;
   const StoredPixel format{.samples = jpeg.output_components,
                            .maximum = static_cast<float>((1 << jpeg.data_precision) - 1)};
-  // Bytes first and floats after: libjpeg has one thread, and painting can use them all.
-  const auto bytes = std::make_unique_for_overwrite<JSAMPLE[]>(size.pixels() * format.bytes());
-  for (int y = 0; y < size.height; ++y) {
-    if (y % 64 == 0) report_progress(options, y, size.height);
-    JSAMPLE* row = bytes.get() + y * format.bytes() * size.width;
-    jpeg_read_scanlines(&jpeg, &row, 1);
-    if (cmyk) cmyk_to_rgb(row, size.width);
+  // A band at a time: libjpeg has one thread, and painting a band can use them all.
+  Canvas canvas(size, options.as_bytes, orientation);
+  const std::int64_t row_bytes = format.bytes() * size.width;
+  const int band = std::min(band_rows(row_bytes), size.height);
+  const auto bytes = std::make_unique_for_overwrite<JSAMPLE[]>(band * row_bytes);
+  for (int top = 0; top < size.height; top += band) {
+    report_progress(options, top, size.height);
+    const int rows = std::min(band, size.height - top);
+    for (int y = 0; y < rows; ++y) {
+      JSAMPLE* row = bytes.get() + y * row_bytes;
+      jpeg_read_scanlines(&jpeg, &row, 1);
+      if (cmyk) cmyk_to_rgb(row, size.width);
+    }
+    canvas.paint({{0, top}, {size.width, rows}}, bytes.get(), format);
   }
   jpeg_finish_decompress(&jpeg);
 
-  Canvas canvas(size, orientation);
-  canvas.paint({{}, size}, bytes.get(), format);
   LoadedImage image{canvas.finish()};
   if (cmyk) image.notes.emplace_back("CMYK was converted to RGB without a colour profile.");
   if (errors.skipped_bytes) image.notes.emplace_back("Stray bytes in the JPEG were skipped.");

@@ -139,7 +139,7 @@ LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
     words.end_header(pnm.binary_row_bytes() * pnm.size.height);
   }
 
-  Canvas canvas(pnm.size);
+  Canvas canvas(pnm.size, options.as_bytes);
   const StoredPixel format{StoredType::u32, pnm.samples(), static_cast<float>(pnm.maximum)};
   std::vector<std::uint32_t> row(pnm.size.width * pnm.samples());
   for (int y = 0; y < pnm.size.height; ++y) {
@@ -167,7 +167,7 @@ LoadedImage decode_pfm(InputFile& file, const ReadOptions& options) {
     throw InputError("the PFM header has extra space after its scale");
   }
 
-  Canvas canvas(size, Orientation::bottom_left);
+  Canvas canvas(size, options.as_bytes, Orientation::bottom_left);
   read_raster(file, canvas, format, false, options);
   LoadedImage image{.pixels = canvas.finish(), .scene_linear = true};
   if (std::abs(scale) != 1) {

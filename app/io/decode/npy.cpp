@@ -113,7 +113,9 @@ LoadedImage decode_npy(InputFile& file, const ReadOptions& options) {
   // Fortran order reverses the axes: the image is transposed and its channels change ends.
   const Size size = checked_size(shape[1], shape[0]);
   file.require(size.pixels() * format.bytes());
-  Canvas canvas = fortran ? Canvas({size.height, size.width}, Orientation::left_top) : Canvas(size);
+  Canvas canvas = fortran
+                      ? Canvas({size.height, size.width}, options.as_bytes, Orientation::left_top)
+                      : Canvas(size, options.as_bytes);
   read_raster(file, canvas, format, channels_first != fortran, options);
   image.pixels = canvas.finish();
   return image;

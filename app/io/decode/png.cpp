@@ -55,7 +55,7 @@ LoadedImage decode_png(InputFile& file, const ReadOptions& options) {
   }
   report_progress(options, 1, 10);
   file.seek(0);
-  image.pixels = decode_with_stb("", file, size, orientation);
+  image.pixels = decode_with_stb("", file, size, options.as_bytes, orientation);
   return image;
 }
 

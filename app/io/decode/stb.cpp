@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/samples.hpp"
 
 namespace lumascope {
 namespace {
@@ -44,8 +45,8 @@ constexpr stbi_io_callbacks kCallbacks{
 
 }  // namespace
 
-RgbImage decode_with_stb(std::string_view header, InputFile& file, Size size,
-                         Orientation orientation) {
+PackedImage decode_with_stb(std::string_view header, InputFile& file, Size size, bool as_bytes,
+                            Orientation orientation) {
   const std::int64_t start = file.position();
   Source source{};
   const auto rewound = [&] {
@@ -70,7 +71,7 @@ RgbImage decode_with_stb(std::string_view header, InputFile& file, Size size,
   }
   if (!pixels) throw_stb_failure();
   if (found != size) throw InputError("the header is damaged");
-  Canvas canvas(size, orientation);
+  Canvas canvas(size, as_bytes, orientation);
   canvas.paint({{}, size}, pixels.get(), format);
   return canvas.finish();
 }
@@ -85,13 +86,16 @@ void paint_hdr_row(std::string_view radiance, Canvas& canvas, int y) {
   canvas.paint({{0, y}, size}, row.get(), format);
 }
 
-void restore_narrow_samples(RgbImage& image, std::array<int, 3> bits) {
+void restore_narrow_samples(PackedImage& image, std::array<int, 3> bits) {
   for (int channel = 0; channel < 3; ++channel) {
     if (bits[channel] >= 8) continue;
     const auto maximum = static_cast<float>((1 << bits[channel]) - 1);
-    float* samples = image.span().data + channel;
+    const SampleType type = image.view().format.type;
+    const int bytes = bytes_of(type);
     for (std::int64_t i = 0; i < image.size().pixels(); ++i) {
-      samples[3 * i] = std::round(samples[3 * i] * maximum) / maximum;
+      std::byte* sample = image.span().data + (3 * i + channel) * bytes;
+      const float widened = stored_value(load_bits(sample, bytes), type) / full_scale(type);
+      store_bits(sample, bytes, nearest_bits(std::round(widened * maximum) / maximum, type));
     }
   }
 }

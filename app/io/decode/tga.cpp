@@ -80,8 +80,9 @@ LoadedImage decode_tga(InputFile& file, const ReadOptions& options) {
 
   // stb turns bottom-to-top rows over, but not right-to-left columns.
   file.seek(0);
-  RgbImage pixels = decode_with_stb(
-      "", file, size, header.right_to_left() ? Orientation::top_right : Orientation::top_left);
+  PackedImage pixels =
+      decode_with_stb("", file, size, options.as_bytes,
+                      header.right_to_left() ? Orientation::top_right : Orientation::top_left);
   if (header.kind() != Header::gray && (indexed ? header.palette_depth : header.depth) <= 16) {
     restore_narrow_samples(pixels, {5, 5, 5});
   }

@@ -195,7 +195,7 @@ LoadedImage decode_tiff(InputFile& file, const ReadOptions& options) {
 
   LoadedImage image;
   const int orientation = tiff.tag(TIFFTAG_ORIENTATION);
-  Canvas canvas(size, static_cast<Orientation>(orientation));
+  Canvas canvas(size, options.as_bytes, static_cast<Orientation>(orientation));
   if (photometric <= PHOTOMETRIC_PALETTE) {
     SamplePainter painter(tiff, photometric);
     (TIFFIsTiled(tiff.get()) ? read_tiles : read_strips)(tiff, painter, canvas, options);

@@ -35,7 +35,7 @@ LoadedImage decode_webp(InputFile& file, const ReadOptions& options) {
   if (!rgb) throw InputError("the WebP's pixels are damaged or incomplete");
   report_progress(options, 8, 10);
 
-  Canvas canvas(size, orientation_of(webp.get()));
+  Canvas canvas(size, options.as_bytes, orientation_of(webp.get()));
   canvas.paint({{}, size}, rgb.get(), {});
   LoadedImage image{canvas.finish()};
   if (frame.num_frames > 1) image.notes.emplace_back(kFirstFrameNote);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/view.hpp"
+#include "core/pixels.hpp"
 #include "io/output_file.hpp"
 
 namespace lumascope {
@@ -11,9 +11,13 @@ template <int Channels>
 using ByteView = View<const std::uint8_t, Channels>;
 
 void encode_exr(OutputFile& file, GrayView gray);
-void encode_npy(OutputFile& file, GrayView gray);
 void encode_pfm(OutputFile& file, GrayView gray);
 
+// These keep the samples as they are, which must not be bfloat16.
+void encode_npy(OutputFile& file, PixelView gray);
+void encode_tiff(OutputFile& file, PixelView gray);
+
+void encode_png(OutputFile& file, View<const std::uint16_t, 1> gray);
 void encode_jpeg(OutputFile& file, ByteView<1> gray);
 void encode_png(OutputFile& file, ByteView<1> gray);
 void encode_png(OutputFile& file, ByteView<3> rgb);

@@ -88,7 +88,7 @@ void encode(OutputFile& file, ByteView<Channels> image) {
       buffer.get(), libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(),
                                              buffer.get(), bound));
 
-  constexpr char kDepthAndColour[] = {8, Channels == 1 ? 0 : 2, 0, 0, 0};
+  constexpr char kDepthAndColour[] = {Channels == 2 ? 16 : 8, Channels == 3 ? 2 : 0, 0, 0, 0};
   file.write("\x89PNG\r\n\x1a\n");
   write_chunk(file, "IHDR",
               big_endian_bytes(image.size.width, 4) + big_endian_bytes(image.size.height, 4) +
@@ -103,6 +103,19 @@ void encode(OutputFile& file, ByteView<Channels> image) {
 
 void encode_png(OutputFile& file, ByteView<1> gray) {
   encode(file, gray);
+}
+
+void encode_png(OutputFile& file, View<const std::uint16_t, 1> gray) {
+  // To the filters, a big-endian sample is two channels of bytes.
+  std::vector<std::uint8_t> bytes(2 * gray.size.pixels());
+  const auto pairs = View<std::uint8_t, 2>::dense(bytes.data(), gray.size);
+  for_each_row(gray.size, [&](int y) {
+    for (int x = 0; x < gray.size.width; ++x) {
+      pairs.row(y)[2 * x] = gray.row(y)[x] >> 8U;
+      pairs.row(y)[2 * x + 1] = gray.row(y)[x] & 0xFFU;
+    }
+  });
+  encode(file, ByteView<2>(pairs));
 }
 
 void encode_png(OutputFile& file, ByteView<3> rgb) {

@@ -1,0 +1,51 @@
+#include <sys/mman.h>
+#include <tiffio.h>
+#include <unistd.h>
+
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "io/encode/encoders.hpp"
+
+namespace lumascope {
+
+void encode_tiff(OutputFile& file, PixelView gray) {
+  // In a file in memory first, since libtiff seeks and the output may be a pipe.
+  const Stream memory(fdopen(memfd_create("tiff", MFD_CLOEXEC), "r"));
+  const bool is_big = gray.bytes() > 3'000'000'000;
+  const Owner<TIFF, TIFFCleanup> tiff(
+      memory ? TIFFFdOpen(fileno(memory.get()), "result", is_big ? "w8" : "w") : nullptr);
+  if (!tiff) throw std::bad_alloc();
+
+  const bool has_integers = is_integer(gray.format.type);
+  bool written = true;
+  for (const auto& [tag, value] : std::initializer_list<std::pair<int, int>>{
+           {TIFFTAG_IMAGEWIDTH, gray.size.width},
+           {TIFFTAG_IMAGELENGTH, gray.size.height},
+           {TIFFTAG_BITSPERSAMPLE, 8 * gray.format.sample_bytes()},
+           {TIFFTAG_SAMPLEFORMAT, has_integers ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_IEEEFP},
+           {TIFFTAG_SAMPLESPERPIXEL, 1},
+           {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+           {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+           {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
+           {TIFFTAG_PREDICTOR, has_integers ? PREDICTOR_HORIZONTAL : PREDICTOR_NONE},
+           {TIFFTAG_ROWSPERSTRIP, static_cast<int>(1 + (256 << 10) / gray.row_bytes())}}) {
+    written &= TIFFSetField(tiff.get(), tag, value) == 1;
+  }
+  // A copy of each row, which the predictor overwrites.
+  std::vector<std::byte> row;
+  for (int y = 0; written && y < gray.size.height; ++y) {
+    throw_if_interrupted();
+    row.assign(gray.at({0, y}), gray.at({0, y}) + gray.row_bytes());
+    written = TIFFWriteScanline(tiff.get(), row.data(), y) == 1;
+  }
+  if (!written || TIFFFlush(tiff.get()) != 1) throw InputError("cannot make the TIFF");
+
+  row.resize(1 << 20);
+  if (std::fseek(memory.get(), 0, SEEK_SET) != 0) throw InputError("cannot make the TIFF");
+  while (const std::size_t bytes = std::fread(row.data(), 1, row.size(), memory.get()))
+    file.write(row.data(), bytes);
+}
+
+}  // namespace lumascope
