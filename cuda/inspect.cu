@@ -22,46 +22,48 @@ __device__ PixelTotals merge_block(PixelTotals mine) {
   return mine;
 }
 
-template <bool Floats>
+/// With `Plain`, the images are floats and nothing is shown, as in most frames of the viewer.
+template <bool Floats, bool Plain>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
     inspect_kernel(InspectionJob job, InspectionScratch* scratch) {
   if (Floats) job.assume_floats();
+  if (Plain) job.assume_no_display();
   __shared__ std::uint32_t histogram[kHistogramBins];
   if (threadIdx.x < kHistogramBins) histogram[threadIdx.x] = 0;
   __syncthreads();
 
   const Size size = job.output.size;
-  const int tiles_per_row = ceil_div(size.width, kTilePixels);
   PixelTotals totals;
-  for (int tile = blockIdx.x; tile < tiles_per_row * size.height; tile += gridDim.x) {
-    const int y = tile / tiles_per_row;
-    const int first = (tile - y * tiles_per_row) * kTilePixels + threadIdx.x;
-    // Floats are loaded all at once, so that no load waits for the arithmetic on another. For the
-    // other formats, that many copies of the code would not fit the registers.
-    constexpr int kAtOnce = Floats ? kPixelsPerThread : 1;
+  const auto add = [&](Point at, const PixelBits& input, std::uint32_t output) {
+    const int bin = totals.add(job, at, input, output);
+    if (bin != PixelTotals::kNoBin) atomicAdd(&histogram[bin], 1);
+  };
+  for (int y = blockIdx.y; y < size.height; y += gridDim.y) {
+    for (int tile = blockIdx.x * kTilePixels; tile < size.width; tile += gridDim.x * kTilePixels) {
+      const int x = tile + threadIdx.x;
+      if (Floats && tile + kTilePixels <= size.width) {
+        // All the loads come first, so that none waits for the arithmetic on another.
+        const std::uint32_t* rgb = job.input.as<std::uint32_t, 3>().at({x, y});
+        const std::uint32_t* gray = job.output.as<std::uint32_t, 1>().at({x, y});
+        PixelBits input[kPixelsPerThread];
+        std::uint32_t output[kPixelsPerThread];
+#pragma unroll
+        for (int i = 0; i < kPixelsPerThread; ++i, rgb += 3 * kThreads, gray += kThreads) {
+          input[i] = {rgb[0], rgb[1], rgb[2], 0};
+          output[i] = *gray;
+        }
+#pragma unroll
+        for (int i = 0; i < kPixelsPerThread; ++i) add({x + i * kThreads, y}, input[i], output[i]);
+        continue;
+      }
 #pragma unroll 1
-    for (int done = 0; done < kPixelsPerThread; done += kAtOnce) {
-      const int x = first + done * kThreads;
-      PixelBits input[kAtOnce];
-      std::uint32_t output[kAtOnce];
-#pragma unroll
-      for (int i = 0; i < kAtOnce; ++i) {
-        const Point at{min(x + i * kThreads, size.width - 1), y};
-        input[i] = load_pixel(job.input, at);
-        output[i] = load_bits(job.output.at(at), job.output.format.sample_bytes());
-      }
-#pragma unroll
-      for (int i = 0; i < kAtOnce; ++i) {
-        const Point at{x + i * kThreads, y};
-        if (at.x >= size.width) break;
-        const int bin = totals.add(job, at, input[i], output[i]);
-        if (bin != PixelTotals::kNoBin) atomicAdd(&histogram[bin], 1);
-      }
+      for (Point at{x, y}; at.x < min(tile + kTilePixels, size.width); at.x += kThreads)
+        add(at, load_pixel(job.input, at), load_pixel(job.output, at)[0]);
     }
   }
 
   totals = merge_block(totals);
-  if (threadIdx.x == 0) scratch->blocks[blockIdx.x] = totals;
+  if (threadIdx.x == 0) scratch->blocks[blockIdx.y * gridDim.x + blockIdx.x] = totals;
   if (threadIdx.x < kHistogramBins) {
     atomicAdd(&scratch->histogram[threadIdx.x], histogram[threadIdx.x]);
   }
@@ -82,13 +84,18 @@ __global__ void gather_kernel(InspectionScratch* scratch, unsigned blocks, Inspe
 
 cudaError_t launch_inspection(const InspectionJob& job, int multiprocessors,
                               InspectionScratch* scratch, Inspection* result, cudaStream_t stream) {
-  const int tiles = ceil_div(job.output.size.width, kTilePixels) * job.output.size.height;
-  const int blocks =
-      std::min({tiles, multiprocessors * kBlocksPerMultiprocessor, InspectionScratch::kMaxBlocks});
-  const auto kernel = job.has_floats() ? inspect_kernel<true> : inspect_kernel<false>;
-  kernel<<<blocks, kThreads, 0, stream>>>(job, scratch);
+  // No more blocks than run at once, each going down the image in steps.
+  const Size size = job.output.size;
+  const int most =
+      std::min(multiprocessors * kBlocksPerMultiprocessor, InspectionScratch::kMaxBlocks);
+  const int columns = std::min(ceil_div(size.width, kTilePixels), most);
+  const dim3 grid(columns, std::min(size.height, most / columns));
+  const auto kernel = !job.has_floats()   ? inspect_kernel<false, false>
+                      : job.has_display() ? inspect_kernel<true, false>
+                                          : inspect_kernel<true, true>;
+  kernel<<<grid, kThreads, 0, stream>>>(job, scratch);
   if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) return status;
-  gather_kernel<<<1, kThreads, 0, stream>>>(scratch, blocks, result);
+  gather_kernel<<<1, kThreads, 0, stream>>>(scratch, grid.x * grid.y, result);
   return cudaGetLastError();
 }
 

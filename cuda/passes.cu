@@ -61,6 +61,11 @@ __global__ void fill_kernel(PixelSpan gray, std::uint32_t bits) {
                  [&](Point at) { store_bits(gray.at(at), gray.format.sample_bytes(), bits); });
 }
 
+/// For rows that are whole aligned vectors. `word` holds the sample as many times as fit.
+__global__ void vector_fill_kernel(View<uint4, 1> vectors, std::uint32_t word) {
+  for_own_pixels(vectors.size, [&](Point at) { *vectors.at(at) = {word, word, word, word}; });
+}
+
 __global__ void opposite_fill_kernel(PixelSpan gray, PixelSpan copy) {
   for_own_pixels(gray.size, [&](Point at) { fill_with_opposite(gray, copy, at); });
 }
@@ -105,7 +110,15 @@ cudaError_t launch_fingerprint(PixelView image, std::uint64_t* sum, cudaStream_t
 }
 
 cudaError_t launch_fill(PixelSpan gray, std::uint32_t bits, cudaStream_t stream) {
-  fill_kernel<<<grid_for(gray.size), kThreads, 0, stream>>>(gray, bits);
+  if ((reinterpret_cast<std::uintptr_t>(gray.data) | gray.pitch | gray.row_bytes()) % 16 != 0) {
+    fill_kernel<<<grid_for(gray.size), kThreads, 0, stream>>>(gray, bits);
+    return cudaGetLastError();
+  }
+  const int bytes = gray.format.sample_bytes();
+  View<uint4, 1> vectors = gray.as<uint4, 1>();
+  vectors.size.width = static_cast<int>(gray.row_bytes() / 16);
+  vector_fill_kernel<<<grid_for(vectors.size), kThreads, 0, stream>>>(
+      vectors, bits * (bytes == 1 ? 0x01010101 : bytes == 2 ? 0x00010001 : 1));
   return cudaGetLastError();
 }
 

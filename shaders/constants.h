@@ -24,7 +24,7 @@ const int kContentInput = 0, kContentOutput = 1, kContentError = 2;
 const int kTonePlain = 0, kToneSrgb = 1, kToneFalseColour = 2;
 const int kChannelAll = 0, kChannelRed = 1, kChannelGreen = 2, kChannelBlue = 3;
 
-// The workgroups of canvas.comp and overlay.comp.
+// The workgroups of canvas.comp, and of overlay.comp and clear.comp.
 const int kCanvasThreads = 256, kCanvasTileRows = 8;
 const int kOverlayTileWidth = 16, kOverlayTileHeight = 8;
 

@@ -65,6 +65,13 @@ struct InspectionJob {
     rule.output = SampleType::f32;
     fills.data = nullptr;
   }
+  /// The same for a job that shows nothing.
+  LUMASCOPE_PIXEL_CODE void assume_no_display() { display = {display.histogram_range}; }
+
+  constexpr bool has_display() const {
+    return display.source.data != nullptr || display.result.data != nullptr ||
+           display.marks.data != nullptr;
+  }
   constexpr bool has_floats() const {
     return Formats{input.format, output.format}.are_shown_formats();
   }

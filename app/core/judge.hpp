@@ -46,6 +46,16 @@ LUMASCOPE_PIXEL_CODE float capped_float(double value) {
   return fminf(static_cast<float>(value), FLT_MAX);
 }
 
+/// For the figures that describe an error, never for the verdict. On a GPU an exact division would
+/// cost as much as judging the pixel; this one is exact for powers of two and else within 2 ULP.
+LUMASCOPE_PIXEL_CODE float quotient(float dividend, float divisor) {
+#ifdef __CUDA_ARCH__
+  return __fdividef(dividend, divisor);
+#else
+  return dividend / divisor;
+#endif
+}
+
 /// The gap between numbers of a floating-point type around a finite `value`.
 LUMASCOPE_PIXEL_CODE float ulp_of(float value, SampleType type) {
   const auto binade = std::bit_cast<float>(std::bit_cast<std::uint32_t>(value) & 0x7F800000U);
@@ -105,13 +115,14 @@ LUMASCOPE_PIXEL_CODE PixelError judge_level(Rgb rgb, float got, const PixelRule&
 LUMASCOPE_PIXEL_CODE PixelError judge(Rgb rgb, float got, const PixelRule& rule) {
   if (is_integer(rule.output)) return judge_level(rgb, got, rule);
   const double reference = reference_gray(rgb, rule.weights);
-  if (!std::isfinite(got) || !std::isfinite(reference)) [[unlikely]] {
+  const double error = fabs(got - reference);
+  // The difference is finite just when both are.
+  if (!std::isfinite(error)) [[unlikely]] {
     if (std::isfinite(got)) return PixelError::beyond_measure(Outcome::wrong);
     if (may_be_non_finite(got, rgb, rule)) return {};
     return PixelError::beyond_measure(std::isnan(got) ? Outcome::wrong_nan : Outcome::wrong_inf);
   }
 
-  const double error = fabs(got - reference);
   const float ulp = ulp_of(capped_float(fabs(reference)), rule.output);
   double tolerance = rule.tolerance.absolute + rule.tolerance.relative * fabs(reference);
   // However small the tolerance, a correct float32 sum passes, and so does its nearest half.
@@ -122,8 +133,8 @@ LUMASCOPE_PIXEL_CODE PixelError judge(Rgb rgb, float got, const PixelRule& rule)
   }
   const double allowed = tolerance > rounding ? tolerance : rounding;
   const float absolute = capped_float(error);
-  return {error > allowed ? Outcome::wrong : Outcome::right, absolute, absolute / ulp,
-          absolute / capped_float(allowed)};
+  return {error > allowed ? Outcome::wrong : Outcome::right, absolute, quotient(absolute, ulp),
+          quotient(absolute, capped_float(allowed))};
 }
 
 }  // namespace lumascope

@@ -29,12 +29,12 @@ struct Verdict {
     unwritten += other.unwritten;
     if (other.first_failing < first_failing) first_failing = other.first_failing;
     if (other.first_unwritten < first_unwritten) first_unwritten = other.first_unwritten;
-    if (other.max_absolute > max_absolute) max_absolute = other.max_absolute;
-    if (other.max_ulps > max_ulps) max_ulps = other.max_ulps;
-    if (other.max_share > max_share || (other.max_share == max_share && other.worst < worst)) {
-      max_share = other.max_share;
-      worst = other.worst;
-    }
+    max_absolute = other.max_absolute > max_absolute ? other.max_absolute : max_absolute;
+    max_ulps = other.max_ulps > max_ulps ? other.max_ulps : max_ulps;
+    const bool is_worse =
+        other.max_share > max_share || (other.max_share == max_share && other.worst < worst);
+    worst = is_worse ? other.worst : worst;
+    max_share = is_worse ? other.max_share : max_share;
   }
 
   LUMASCOPE_PIXEL_CODE void add(std::uint32_t pixel, const PixelError& error) {

@@ -19,4 +19,5 @@ target_include_directories(lumascope_gfx PUBLIC ${shaders} PRIVATE ${LUMASCOPE_G
 
 embed_shader(canvas canvas.comp)
 embed_shader(canvas_layered canvas.comp -DLAYERED_SOURCE)
+embed_shader(clear clear.comp)
 embed_shader(overlay overlay.comp)

@@ -11,6 +11,9 @@ constexpr std::uint32_t kRgbShader[] = {
 constexpr std::uint32_t kLayeredShader[] = {
 #include "canvas_layered.spv.inc"
 };
+constexpr std::uint32_t kClearShader[] = {
+#include "clear.spv.inc"
+};
 
 /// The push constants of shaders/canvas.comp.
 struct PaneConstants {
@@ -30,8 +33,18 @@ int pixels_per_group(float texels_per_pixel) {
 }  // namespace
 
 CanvasPass::CanvasPass(const Gpu& gpu, std::uint32_t slots)
-    : bindings_(gpu.device(), {kSampledImage, kSampledImage, kSampledImage, kStorageImage},
+    : clear_bindings_(gpu.device(), {kStorageImage}, sizeof(int), VK_FILTER_NEAREST, slots),
+      clear_pipeline_(clear_bindings_.make_pipeline(kClearShader)),
+      bindings_(gpu.device(), {kSampledImage, kSampledImage, kSampledImage, kStorageImage},
                 sizeof(PaneConstants), VK_FILTER_NEAREST, slots) {}
+
+void CanvasPass::clear(VkCommandBuffer commands, std::uint32_t slot, const Image& frame) {
+  clear_bindings_.write(slot, {&frame});
+  clear_bindings_.bind(commands, slot);
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, clear_pipeline_.get());
+  vkCmdDispatch(commands, ceil_div(frame.size().width, kOverlayTileWidth),
+                ceil_div(frame.size().height, kOverlayTileHeight), 1);
+}
 
 void CanvasPass::record(VkCommandBuffer commands, std::uint32_t slot, const Pictures& pictures,
                         std::span<const Pane> panes, const Image& frame) {

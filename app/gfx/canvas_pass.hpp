@@ -32,16 +32,19 @@ struct Pane {
   Channel channel = Channel::all;
 };
 
-/// Draws panes of the pictures into the frame.
+/// Draws the background, and panes of the pictures, into the frame.
 class CanvasPass {
  public:
   CanvasPass(const Gpu& gpu, std::uint32_t slots);
 
-  /// `slot` must not be in use by an earlier submission.
+  // For both, `slot` must not be in use by an earlier submission.
+  void clear(VkCommandBuffer commands, std::uint32_t slot, const Image& frame);
   void record(VkCommandBuffer commands, std::uint32_t slot, const Pictures& pictures,
               std::span<const Pane> panes, const Image& frame);
 
  private:
+  Bindings clear_bindings_;
+  Pipeline clear_pipeline_;
   Bindings bindings_;
   std::map<std::pair<bool, Content>, Pipeline> pipelines_;  ///< Each made on first use.
 };

@@ -1,19 +1,6 @@
 #include "gfx/renderer.hpp"
 
-#include "constants.h"
-
 namespace lumascope::gfx {
-namespace {
-
-constexpr float channel(int colour, int shift) {
-  return static_cast<float>(colour >> shift & 0xFF) / 255;
-}
-
-constexpr VkClearColorValue kBackground{{channel(kBackgroundColour, 16),
-                                         channel(kBackgroundColour, 8),
-                                         channel(kBackgroundColour, 0), 1}};
-
-}  // namespace
 
 Renderer::Renderer(const Gpu& gpu, Target& target)
     : gpu_(gpu), target_(target), overlay_(gpu), canvas_(gpu, kFramesInFlight) {
@@ -67,8 +54,7 @@ Submission Renderer::record(Pictures* pictures, std::span<const Pane> panes) {
 
   timestamp(0);
   barrier(commands, {frame_->handle()}, kDiscard);
-  vkCmdClearColorImage(commands, frame_->handle(), VK_IMAGE_LAYOUT_GENERAL, &kBackground, 1,
-                       &kWholeImage);
+  canvas_.clear(commands, slot_, *frame_);
   barrier(commands, {frame_->handle()});
   if (pictures != nullptr) canvas_.record(commands, slot_, *pictures, panes, *frame_);
   overlay_.record(commands, slot_, *frame_);
