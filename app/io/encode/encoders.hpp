@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "core/pixels.hpp"
 #include "io/output_file.hpp"
@@ -9,6 +10,8 @@ namespace lumascope {
 
 template <int Channels>
 using ByteView = View<const std::uint8_t, Channels>;
+/// Takes an encoder's output, piece by piece.
+using ByteSink = std::function<void(std::string_view)>;
 
 void encode_exr(OutputFile& file, GrayView gray);
 void encode_pfm(OutputFile& file, GrayView gray);

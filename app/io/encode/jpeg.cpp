@@ -1,6 +1,7 @@
 #include <array>
 
 #include "io/encode/encoders.hpp"
+#include "io/encode/in_memory.hpp"
 #include "io/jpeg_errors.hpp"
 
 namespace lumascope {
@@ -8,10 +9,10 @@ namespace {
 
 constexpr int kQuality = 95;
 
-/// Sends libjpeg's output through OutputFile, which says why a write failed.
+/// Sends libjpeg's output to a sink, which can say why a write failed.
 class Destination : public jpeg_destination_mgr {
  public:
-  explicit Destination(OutputFile& file) : jpeg_destination_mgr{}, file_(file) {
+  explicit Destination(ByteSink write) : jpeg_destination_mgr{}, write_(std::move(write)) {
     init_destination = [](j_compress_ptr jpeg) { flush(jpeg, kBufferBytes); };
     term_destination = [](j_compress_ptr jpeg) { flush(jpeg, jpeg->dest->free_in_buffer); };
     empty_output_buffer = [](j_compress_ptr jpeg) -> boolean {
@@ -25,36 +26,47 @@ class Destination : public jpeg_destination_mgr {
 
   static void flush(j_compress_ptr jpeg, std::size_t unused) {
     auto& self = *static_cast<Destination*>(jpeg->dest);
-    self.file_.write(self.buffer_.data(), kBufferBytes - unused);
+    self.write_({reinterpret_cast<const char*>(self.buffer_.data()), kBufferBytes - unused});
     self.next_output_byte = self.buffer_.data();
     self.free_in_buffer = kBufferBytes;
   }
 
-  OutputFile& file_;
+  ByteSink write_;
   std::array<JOCTET, kBufferBytes> buffer_{};
 };
 
-}  // namespace
-
-void encode_jpeg(OutputFile& file, ByteView<1> gray) {
+template <int Channels>
+void write_jpeg(ByteSink write, ByteView<Channels> image, int quality) {
   JpegErrors errors;
-  Destination destination(file);
+  Destination destination(std::move(write));
   jpeg_compress_struct jpeg{.err = &errors};
   const Owner<jpeg_compress_struct, jpeg_destroy_compress> owner(&jpeg);
   jpeg_create_compress(&jpeg);
   jpeg.dest = &destination;
-  jpeg.image_width = gray.size.width;
-  jpeg.image_height = gray.size.height;
-  jpeg.input_components = 1;
-  jpeg.in_color_space = JCS_GRAYSCALE;
+  jpeg.image_width = image.size.width;
+  jpeg.image_height = image.size.height;
+  jpeg.input_components = Channels;
+  jpeg.in_color_space = Channels == 1 ? JCS_GRAYSCALE : JCS_EXT_RGBX;
   jpeg_set_defaults(&jpeg);
-  jpeg_set_quality(&jpeg, kQuality, TRUE);
+  jpeg_set_quality(&jpeg, quality, TRUE);
   jpeg_start_compress(&jpeg, TRUE);
-  for (int y = 0; y < gray.size.height; ++y) {
-    auto* row = const_cast<JSAMPLE*>(gray.row(y));
+  for (int y = 0; y < image.size.height; ++y) {
+    auto* row = const_cast<JSAMPLE*>(image.row(y));
     jpeg_write_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_compress(&jpeg);
+}
+
+}  // namespace
+
+void encode_jpeg(OutputFile& file, ByteView<1> gray) {
+  write_jpeg([&](std::string_view bytes) { file.write(bytes); }, gray, kQuality);
+}
+
+std::string quick_jpeg(ByteView<4> rgba, int quality) {
+  std::string jpeg;
+  write_jpeg([&](std::string_view bytes) { jpeg += bytes; }, rgba, quality);
+  return jpeg;
 }
 
 }  // namespace lumascope

@@ -11,6 +11,7 @@
 #include "core/parallel.hpp"
 #include "io/bytes.hpp"
 #include "io/encode/encoders.hpp"
+#include "io/encode/in_memory.hpp"
 
 namespace lumascope {
 namespace {
@@ -68,19 +69,33 @@ std::vector<std::uint8_t> filter_rows(ByteView<Channels> image) {
   return filtered;
 }
 
-void write_chunk(OutputFile& file, std::string_view type, std::string_view data) {
+/// Drops alpha and gives every row the `sub` filter, in one pass.
+std::vector<std::uint8_t> filter_rows_quickly(ByteView<4> rgba) {
+  std::vector<std::uint8_t> filtered((3L * rgba.size.width + 1) * rgba.size.height);
+  std::uint8_t* out = filtered.data();
+  for (int y = 0; y < rgba.size.height; ++y) {
+    const std::uint8_t* row = rgba.row(y);
+    *out++ = sub;
+    out = std::copy_n(row, 3, out);
+    for (int i = 4; i < 4 * rgba.size.width; i += 4) {
+      for (int channel = i; channel < i + 3; ++channel) *out++ = row[channel] - row[channel - 4];
+    }
+  }
+  return filtered;
+}
+
+void write_chunk(const ByteSink& write, std::string_view type, std::string_view data) {
   const std::string body = std::string(type).append(data);
-  file.write(big_endian_bytes(data.size(), 4));
-  file.write(body);
-  file.write(big_endian_bytes(libdeflate_crc32(0, body.data(), body.size()), 4));
+  write(big_endian_bytes(data.size(), 4));
+  write(body);
+  write(big_endian_bytes(libdeflate_crc32(0, body.data(), body.size()), 4));
 }
 
 template <int Channels>
-void encode(OutputFile& file, ByteView<Channels> image) {
-  const std::vector<std::uint8_t> filtered = filter_rows(image);
-  throw_if_interrupted();
+void write_png(const ByteSink& write, Size size, const std::vector<std::uint8_t>& filtered,
+               int compression_level) {
   const Owner<libdeflate_compressor, libdeflate_free_compressor> compressor(
-      libdeflate_alloc_compressor(kCompressionLevel));
+      libdeflate_alloc_compressor(compression_level));
   if (!compressor) throw std::bad_alloc();
   const std::size_t bound = libdeflate_zlib_compress_bound(compressor.get(), filtered.size());
   const auto buffer = std::make_unique_for_overwrite<char[]>(bound);
@@ -89,14 +104,22 @@ void encode(OutputFile& file, ByteView<Channels> image) {
                                              buffer.get(), bound));
 
   constexpr char kDepthAndColour[] = {Channels == 2 ? 16 : 8, Channels == 3 ? 2 : 0, 0, 0, 0};
-  file.write("\x89PNG\r\n\x1a\n");
-  write_chunk(file, "IHDR",
-              big_endian_bytes(image.size.width, 4) + big_endian_bytes(image.size.height, 4) +
+  write("\x89PNG\r\n\x1a\n");
+  write_chunk(write, "IHDR",
+              big_endian_bytes(size.width, 4) + big_endian_bytes(size.height, 4) +
                   std::string(kDepthAndColour, sizeof(kDepthAndColour)));
   for (std::size_t at = 0; at < deflated.size(); at += kChunkBytes) {
-    write_chunk(file, "IDAT", deflated.substr(at, kChunkBytes));
+    write_chunk(write, "IDAT", deflated.substr(at, kChunkBytes));
   }
-  write_chunk(file, "IEND", "");
+  write_chunk(write, "IEND", "");
+}
+
+template <int Channels>
+void encode(OutputFile& file, ByteView<Channels> image) {
+  const std::vector<std::uint8_t> filtered = filter_rows(image);
+  throw_if_interrupted();
+  write_png<Channels>([&](std::string_view bytes) { file.write(bytes); }, image.size, filtered,
+                      kCompressionLevel);
 }
 
 }  // namespace
@@ -120,6 +143,13 @@ void encode_png(OutputFile& file, View<const std::uint16_t, 1> gray) {
 
 void encode_png(OutputFile& file, ByteView<3> rgb) {
   encode(file, rgb);
+}
+
+std::string quick_png(ByteView<4> rgba, int effort) {
+  std::string png;
+  write_png<3>([&](std::string_view bytes) { png += bytes; }, rgba.size, filter_rows_quickly(rgba),
+               effort);
+  return png;
 }
 
 }  // namespace lumascope
