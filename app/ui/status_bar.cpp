@@ -5,32 +5,59 @@
 namespace lumascope::ui {
 namespace {
 
-/// Nine digits tell any two floats apart. Empty if the probe does not have the hovered pixel.
-std::string describe_hovered(const Session& session) {
+/// Ways to say one thing, from the fullest to the shortest.
+using Wordings = std::vector<std::string>;
+
+float width_of(const std::string& words) {
+  return ImGui::CalcTextSize(words.c_str()).x;
+}
+
+/// Empty if none fits.
+std::string first_to_fit(const Wordings& wordings, float room) {
+  const auto fits = [&](const std::string& words) { return width_of(words) < room; };
+  const auto found = std::ranges::find_if(wordings, fits);
+  return found == wordings.end() ? "" : *found;
+}
+
+/// The sentence, and then ever fewer of its words.
+Wordings shortenings_of(const std::string& sentence) {
+  Wordings wordings{sentence};
+  for (std::size_t end = sentence.size(); end-- > 0;) {
+    if (sentence[end] == ' ') wordings.push_back(sentence.substr(0, end) + "…");
+  }
+  return wordings;
+}
+
+/// Nine digits tell any two floats apart. The shorter wordings lose digits and values, but never
+/// the word WRONG. There are none if the probe does not have the hovered pixel.
+Wordings describe_hovered(const Session& session) {
   const Probe& probe = session.frame().probe;
   if (!session.view.hovered || probe.area.size.pixels() == 0) return {};
   // The probe is a frame behind the mouse; its own pixel keeps place and values together.
   const Point pixel =
       probe.area.contains(*session.view.hovered) ? *session.view.hovered : probe.area.origin;
   const auto [rgb, gray, reference, error] = ProbedPixel::of(session.frame(), pixel);
-  std::string words =
-      formatted("({}, {})   R {:.9g}  G {:.9g}  B {:.9g}", pixel.x, pixel.y, rgb.r, rgb.g, rgb.b);
-  if (!session.frame().examination) return words;
-  if (error.outcome == Outcome::unwritten)
-    return words + formatted("  →  unwritten   ref {:.12g}", reference);
-  return words + formatted("  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", gray,
-                           reference, error.absolute, error.ulps,
-                           error.outcome == Outcome::right ? "" : "  WRONG");
+  const std::string place = formatted("({}, {})", pixel.x, pixel.y);
+  const std::string input =
+      formatted("{}   R {:.9g}  G {:.9g}  B {:.9g}", place, rgb.r, rgb.g, rgb.b);
+  const std::string brief =
+      formatted("{}   R {:.4g}  G {:.4g}  B {:.4g}", place, rgb.r, rgb.g, rgb.b);
+  if (!session.frame().examination) return {input, brief, place};
+  if (error.outcome == Outcome::unwritten) {
+    return {formatted("{}  →  unwritten   ref {:.12g}", input, reference), brief + "  →  unwritten",
+            place + "   unwritten"};
+  }
+  const char* wrong = error.outcome == Outcome::right ? "" : "  WRONG";
+  return {formatted("{}  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", input, gray,
+                    reference, error.absolute, error.ulps, wrong),
+          formatted("{}  →  Y {:.4g}   error {:.3g}{}", brief, gray, error.absolute, wrong),
+          formatted("{}  →  Y {:.4g}{}", brief, gray, wrong),
+          formatted("{}   Y {:.4g}{}", place, gray, wrong)};
 }
 
-/// As much as fits: with the device's name, without it, or nothing.
-std::string describe_route(const Route& route, float room) {
-  const std::string brief = formatted("{} · {}", name_of(kBackendKinds, route.device.backend),
-                                      name_of(kTransportKinds, route.transport));
-  for (const std::string& words : {to_string(route), brief}) {
-    if (ImGui::CalcTextSize(words.c_str()).x < room) return words;
-  }
-  return {};
+Wordings describe_route(const Route& route) {
+  return {to_string(route), formatted("{} · {}", name_of(kBackendKinds, route.device.backend),
+                                      name_of(kTransportKinds, route.transport))};
 }
 
 }  // namespace
@@ -46,27 +73,33 @@ void draw_status_bar(const Session& session, Rect area) {
       formatted("{}   {:.0f}%   {}", to_string(session.workbench.source().size),
                 100 * session.view.camera.zoom(), rate);
 
-  // The middle gives way to the right end, and the route to a readout that needs its room.
-  const std::string hovered = describe_hovered(session);
+  // Each part is worded to fit. The figures give way only to the shortest readout.
+  const Wordings hovered = describe_hovered(session);
   const float gap = scaled(24);
-  const float room =
-      ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(figures.c_str()).x - gap;
+  const float whole = ImGui::GetContentRegionAvail().x;
+  const float least = hovered.empty() ? 0 : width_of(hovered.back());
+  const bool has_figures = least + gap + width_of(figures) < whole;
+  const float room = has_figures ? whole - width_of(figures) - gap : whole;
   const ImVec2 start = ImGui::GetCursorScreenPos();
-  ImGui::PushClipRect(start, start + ImVec2(room, scaled(28)), true);
-  // By a long readout and not this one, whose length changes with every pixel.
-  const std::string path = describe_route(route, hovered.empty() ? FLT_MAX : room - scaled(900));
+  // The route gives way to a long readout and not to this one, whose length changes with every
+  // pixel.
+  const std::string path =
+      first_to_fit(describe_route(route), hovered.empty() ? room : room - scaled(900));
   if (!path.empty()) {
     text(path, route.why_not_better.empty() ? kAccent : kCaution);
     tooltip(formatted("Drawn by {}. {}", route.adapter.name,
                       route.why_not_better.empty()
-                          ? "No pixel leaves the GPU."
+                          ? "The source and the result never leave the GPU."
                           : "Not zero-copy: " + route.why_not_better + "."));
     ImGui::SameLine(0, gap);
   }
-  text(hovered.empty() ? route.why_not_better : hovered, hovered.empty() ? kMuted : kText);
-  ImGui::PopClipRect();
-  ImGui::SetCursorScreenPos(start + ImVec2(room + gap, 0));
-  text(figures, kMuted);
+  const float left = start.x + room - ImGui::GetCursorScreenPos().x;
+  text(first_to_fit(hovered.empty() ? shortenings_of(route.why_not_better) : hovered, left),
+       hovered.empty() ? kMuted : kText);
+  if (has_figures) {
+    ImGui::SetCursorScreenPos(start + ImVec2(room + gap, 0));
+    text(figures, kMuted);
+  }
   ImGui::End();
 }
 
