@@ -10,6 +10,7 @@ namespace {
 
 ExitCode run(const cli::Options& options) {
   switch (options.mode) {
+    case cli::Mode::serve: return cli::run_serve(options);
     case cli::Mode::convert: return cli::run_convert(options);
     case cli::Mode::screenshot: return cli::run_screenshot(options);
     case cli::Mode::bench: return cli::run_bench(options);

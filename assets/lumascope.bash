@@ -12,6 +12,7 @@ _lumascope() {
     --view) words="split wipe input output error" ;;
     --timing) words="cold sustained gpumode" ;;
     --layout) words="auto hwc chw" ;;
+    --listen) words="127.0.0.1 0.0.0.0" ;;
     --format) words="png jpg tif npy pfm exr" ;;
     *) [[ $2 == -* ]] && words=$("$1" --help | grep -oE -- '--[a-z-]+' | sort -u) ;;
   esac

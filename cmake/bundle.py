@@ -24,6 +24,7 @@ COMPILED_IN = [
     "cuda-cudart",
     "cuda-nvtx",
     "cli11",
+    "cpp-httplib",
     "xxhash",
     "nlohmann_json",
     "font-ttf-ibm-plex-sans",

@@ -41,7 +41,7 @@ ExitCode run_info(const Options& options) {
   Route route{candidates.devices.front(), {}, TransportKind::automatic};
   try {
     const gfx::Instance instance;
-    const std::vector<gfx::Adapter> adapters = find_adapters(instance, nullptr);
+    const std::vector<gfx::Adapter> adapters = find_adapters(instance);
     for (const gfx::Adapter& adapter : adapters) {
       text += formatted("  {}, images up to {} pixels a side\n", adapter.name,
                         grouped(adapter.max_side));

@@ -8,6 +8,7 @@ namespace lumascope::cli {
 
 // One a file.
 ExitCode run_view(const Options& options);
+ExitCode run_serve(const Options& options);
 ExitCode run_screenshot(const Options& options);
 ExitCode run_convert(const Options& options);
 ExitCode run_bench(const Options& options);

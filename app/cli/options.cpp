@@ -13,6 +13,7 @@ constexpr Named<ArrayLayout> kLayouts[] = {
 
 constexpr const char* kUsage =
     R"(Usage: lumascope [IMAGE...]             the viewer; with no image, a generated scene
+       lumascope --serve [PORT]         the viewer, in a browser
        lumascope IMAGE... -o OUT        convert to gray
        lumascope --screenshot OUT.png   the viewer's frame, offscreen
        lumascope --bench                time kernels
@@ -22,6 +23,17 @@ constexpr const char* kUsage =
 constexpr const char* kExitCodes =
     "Exit codes: 0 success; 1 a wrong result, a failed kernel or a regression; 2 bad usage or "
     "input; 3 a device that was asked for is unavailable.";
+
+/// The port is optional, so in "--serve photo.jpg" the word that follows is an image.
+void take_port(Options& options, const std::string& word) {
+  if (const std::optional<std::uint16_t> port = parse_number<std::uint16_t>(word)) {
+    options.endpoint.port = *port;
+  } else if (std::error_code ignored; std::filesystem::exists(word, ignored)) {
+    options.images.insert(options.images.begin(), word);
+  } else if (!word.empty()) {
+    throw InputError("'{}' is neither a port from 0 to 65535 nor a file", word);
+  }
+}
 
 /// Declares every flag, and reads them into Options.
 class Parser {
@@ -111,6 +123,12 @@ class Parser {
   void add_modes() {
     app_.add_option("IMAGE", options_.images, "Image files, or folders of them")->type_name("");
     group_ = "Modes";
+    add("--serve", "[PORT]", "Show the viewer in a browser (default 8642; 0 is any free port)",
+        [this](const std::string& text) { take_port(options_, text); })
+        ->expected(0, 1);
+    add("--listen", "ADDRESS", "The IP address to serve on (default 127.0.0.1, this machine only)",
+        [this](const std::string& text) { options_.endpoint.address = text; })
+        ->needs("--serve");
     add_path("-o,--output", "OUT",
              "Convert into a .png, .jpg, .tif, .npy, .pfm or .exr file, or a folder",
              options_.output);
@@ -206,11 +224,9 @@ class Parser {
   }
 
   void choose_mode() {
-    constexpr Named<Mode> kModes[] = {{"--output", Mode::convert},
-                                      {"--screenshot", Mode::screenshot},
-                                      {"--bench", Mode::bench},
-                                      {"--check", Mode::check},
-                                      {"--info", Mode::info}};
+    constexpr Named<Mode> kModes[] = {
+        {"--serve", Mode::serve}, {"--output", Mode::convert}, {"--screenshot", Mode::screenshot},
+        {"--bench", Mode::bench}, {"--check", Mode::check},    {"--info", Mode::info}};
     for (const auto& [flag, mode] : kModes) {
       if (app_.count(std::string(flag)) == 0) continue;
       if (options_.mode != Mode::view) {

@@ -8,13 +8,14 @@
 #include "backend/timing.hpp"
 #include "bench/race.hpp"
 #include "core/problem.hpp"
+#include "host/browser/endpoint.hpp"
 #include "interop/transport.hpp"
 #include "io/read.hpp"
 #include "ui/settings.hpp"
 
 namespace lumascope::cli {
 
-enum class Mode { view, convert, screenshot, bench, pipeline, check, info };
+enum class Mode { view, serve, convert, screenshot, bench, pipeline, check, info };
 
 /// The command line, read.
 struct Options {
@@ -37,6 +38,7 @@ struct Options {
   std::optional<float> scale;
   std::optional<int> frames;
   bool with_ui = true;
+  host::Endpoint endpoint;  ///< Of --serve.
 
   std::filesystem::path output;  ///< Of -o or --screenshot.
   std::optional<std::string> format;

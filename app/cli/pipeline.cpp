@@ -9,7 +9,7 @@ namespace {
 std::vector<Route> routes_to_time(const Options& options, const gfx::Instance& instance,
                                   BenchReport& report) {
   const Candidates candidates = find_devices(options.backend);
-  const std::vector<gfx::Adapter> adapters = find_adapters(instance, nullptr);
+  const std::vector<gfx::Adapter> adapters = find_adapters(instance);
   std::vector<Route> routes = {choose_route(candidates, adapters, options.transport)};
   const Route best = routes.front();
   if (options.transport == TransportKind::automatic && best.transport == TransportKind::zero_copy) {

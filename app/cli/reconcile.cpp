@@ -1,4 +1,5 @@
 #include "cli/options.hpp"
+#include "host/browser/limits.hpp"
 #include "io/message.hpp"
 #include "io/replace.hpp"
 #include "io/write.hpp"
@@ -40,6 +41,17 @@ void check_combination(const Options& options) {
             "--no-ui needs --screenshot or --pipeline");
 }
 
+void check_serving(const Options& options) {
+  if (!options.endpoint.is_valid()) {
+    throw InputError("--listen: '{}' is not an IP address, such as 0.0.0.0 or ::1",
+                     options.endpoint.address);
+  }
+  const Size frame = options.window.value_or(Size{});
+  if (frame.width > host::kLargestFrame.width || frame.height > host::kLargestFrame.height) {
+    throw InputError("--window: a served frame is at most {}", to_string(host::kLargestFrame));
+  }
+}
+
 /// Before any work, so that a slip does not cost a long run or a file.
 void check_files(const Options& options) {
   std::vector<std::filesystem::path> inputs = options.images;
@@ -75,6 +87,7 @@ void reconcile(Options& options) {
   std::erase_if(options.images, is_kernel_file);
 
   check_combination(options);
+  if (options.mode == Mode::serve) check_serving(options);
   for (const std::string& kernel : options.kernels) {
     const KernelSpec spec = KernelSpec::parse(kernel);
     spec.require_present();

@@ -50,8 +50,7 @@ std::string describe(const FramesReport& report, const Route& route, const Probl
 ExitCode run_screenshot(const Options& options) {
   const Candidates candidates = find_devices(options.backend);
   const gfx::Instance instance;
-  Devices devices(choose_route(candidates, find_adapters(instance, nullptr), options.transport),
-                  false);
+  Devices devices(choose_route(candidates, find_adapters(instance), options.transport), false);
   gfx::OffscreenTarget target(options.window.value_or(kOffscreenWindow));
   ui::Viewer viewer(devices, target, session_options(options, *devices.backend), options.with_ui);
   ui::Theme::set_scale(options.scale.value_or(1));

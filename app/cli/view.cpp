@@ -1,5 +1,6 @@
+#include "cli/live.hpp"
 #include "cli/modes.hpp"
-#include "ui/window.hpp"
+#include "host/window/window_host.hpp"
 
 namespace lumascope::cli {
 namespace {
@@ -7,35 +8,21 @@ namespace {
 constexpr int kFramesWithoutDisplay = 120;
 
 ExitCode run_window(const Options& options) {
-  const ui::Display display;
-  ui::WindowOptions window_options{options.scale, options.frames};
-  ui::Settings settings;
-  try {
-    settings = ui::load_settings(ui::settings_file());
-  } catch (const InputError& damage) {
-    window_options.greeting = damage.what();
-  }
-  settings.view = options.view.value_or(settings.view);
-  if (options.window) settings.maximised = false;
-  settings.window = options.window.value_or(settings.window);
-
+  const host::Display display;
   const Candidates candidates = find_devices(options.backend);
-  const gfx::Instance instance(ui::Display::extensions());
-  ui::Window window(instance, settings);
-  Devices devices(
-      choose_route(candidates, find_adapters(instance, window.surface()), options.transport), true);
-  ui::SessionOptions session = session_options(options, *devices.backend);
-  session.settings = settings;
-  session.headless = false;
+  const gfx::Instance instance(display.extensions());
+  const Route route = choose_route(candidates, display.adapters(instance), options.transport);
+  Devices devices(route, display.takes_swapchain_of(route.adapter));
 
-  const ui::Window::Ending ending = window.run(devices, session, window_options);
-  try {
-    ui::save_settings(ui::settings_file(), ending.settings);
-  } catch (const InputError& error) {
-    warn(error.what());
-  }
-  // Someone who closes the window has seen the verdict; a script that set --frames has not.
-  return exit_code(!options.frames || !ending.kernel_failed);
+  LiveViewer viewer(options);
+  ui::Settings& settings = viewer.settings;
+  host::WindowHost window(
+      display, instance, devices.gpu,
+      {options.window.value_or(settings.window), settings.maximised && !options.window});
+  viewer.run(devices, window);
+  settings.window = window.placement().size;
+  settings.maximised = window.placement().maximised;
+  return viewer.finish();
 }
 
 }  // namespace
@@ -44,13 +31,16 @@ ExitCode run_view(const Options& options) {
   std::string why;
   try {
     return run_window(options);
-  } catch (const ui::NoDisplay& error) {
+  } catch (const host::NoDisplay& error) {
     why = error.what();
   }
   Options offscreen = options;
   offscreen.frames = options.frames.value_or(kFramesWithoutDisplay);
   const ExitCode code = run_screenshot(offscreen);
-  warn(formatted("{}, so the frames ran offscreen. To see one, add --screenshot OUT.png", why));
+  warn(
+      formatted("{}, so the frames ran offscreen. To watch them in a browser, add --serve; "
+                "to see one, add --screenshot OUT.png",
+                why));
   return code;
 }
 

@@ -63,8 +63,7 @@ std::string why_no_export(VkInstance instance, VkPhysicalDevice device) {
   return is_alone_in_group(instance, device) ? "" : "it is linked to another GPU (SLI)";
 }
 
-std::optional<Adapter> describe(VkInstance instance, VkPhysicalDevice device,
-                                VkSurfaceKHR surface) {
+std::optional<Adapter> describe(VkInstance instance, VkPhysicalDevice device) {
   VkPhysicalDeviceProperties basic{};
   vkGetPhysicalDeviceProperties(device, &basic);
   if (basic.apiVersion < VK_API_VERSION_1_3) return std::nullopt;
@@ -80,31 +79,24 @@ std::optional<Adapter> describe(VkInstance instance, VkPhysicalDevice device,
   });
   if (family == families.end()) return std::nullopt;
 
-  Adapter adapter{.handle = device,
-                  .name = basic.deviceName,
-                  .uuid = std::to_array(more.deviceUUID),
-                  .type = basic.deviceType,
-                  .queue_family = static_cast<std::uint32_t>(family - families.begin()),
-                  .why_no_export = why_no_export(instance, device),
-                  .max_side = static_cast<int>(basic.limits.maxImageDimension2D),
-                  .max_allocation = more.maxMemoryAllocationSize,
-                  .timestamp_nanoseconds = basic.limits.timestampPeriod};
-  if (surface != nullptr) {
-    VkBool32 presents = VK_FALSE;
-    check(vkGetPhysicalDeviceSurfaceSupportKHR(device, adapter.queue_family, surface, &presents),
-          "vkGetPhysicalDeviceSurfaceSupportKHR");
-    adapter.presents = presents == VK_TRUE;
-  }
-  return adapter;
+  return Adapter{.handle = device,
+                 .name = basic.deviceName,
+                 .uuid = std::to_array(more.deviceUUID),
+                 .type = basic.deviceType,
+                 .queue_family = static_cast<std::uint32_t>(family - families.begin()),
+                 .why_no_export = why_no_export(instance, device),
+                 .max_side = static_cast<int>(basic.limits.maxImageDimension2D),
+                 .max_allocation = more.maxMemoryAllocationSize,
+                 .timestamp_nanoseconds = basic.limits.timestampPeriod};
 }
 
 }  // namespace
 
-std::vector<Adapter> find_adapters(const Instance& instance, VkSurfaceKHR surface) {
+std::vector<Adapter> find_adapters(const Instance& instance) {
   std::vector<Adapter> adapters;
   for (VkPhysicalDevice device :
        enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance.handle())) {
-    if (auto adapter = describe(instance.handle(), device, surface)) adapters.push_back(*adapter);
+    if (auto adapter = describe(instance.handle(), device)) adapters.push_back(*adapter);
   }
   return adapters;
 }

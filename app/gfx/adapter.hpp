@@ -21,14 +21,14 @@ struct Adapter {
   std::array<std::uint8_t, 16> uuid{};
   VkPhysicalDeviceType type{};
   std::uint32_t queue_family = 0;
-  bool presents = true;       ///< To the surface, if there is one.
-  std::string why_no_export;  ///< Empty if it can export the images and a timeline semaphore.
+  bool reaches_display = true;  ///< By any means, if there is a display.
+  std::string why_no_export;    ///< Empty if it can export the images and a timeline semaphore.
   int max_side = 0;
   std::uint64_t max_allocation = 0;
   double timestamp_nanoseconds = 0;
 };
 
-/// Those with Vulkan 1.3. `surface` may be null.
-std::vector<Adapter> find_adapters(const Instance& instance, VkSurfaceKHR surface);
+/// Those with Vulkan 1.3.
+std::vector<Adapter> find_adapters(const Instance& instance);
 
 }  // namespace lumascope::gfx

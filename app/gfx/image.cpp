@@ -91,9 +91,7 @@ void barrier(VkCommandBuffer commands, std::initializer_list<VkImage> images, Tr
   vkCmdPipelineBarrier2(commands, &dependency);
 }
 
-HostBuffer read_back(const Gpu& gpu, VkCommandBuffer commands, const Image& image,
-                     std::size_t pixel_bytes) {
-  HostBuffer buffer(gpu, image.size().pixels() * pixel_bytes);
+void copy_to_host(VkCommandBuffer commands, const Image& image, const HostBuffer& buffer) {
   barrier(commands, {image.handle()});
   const VkBufferImageCopy all{.imageSubresource = kFirstLayer,
                               .imageExtent = extent_of(image.size())};
@@ -104,6 +102,12 @@ HostBuffer read_back(const Gpu& gpu, VkCommandBuffer commands, const Image& imag
                                 .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
                        &to_host, 0, nullptr, 0, nullptr);
+}
+
+HostBuffer read_back(const Gpu& gpu, VkCommandBuffer commands, const Image& image,
+                     std::size_t pixel_bytes) {
+  HostBuffer buffer(gpu, image.size().pixels() * pixel_bytes);
+  copy_to_host(commands, image, buffer);
   return buffer;
 }
 

@@ -74,7 +74,9 @@ inline constexpr Transition kDiscard{.from = VK_IMAGE_LAYOUT_UNDEFINED};
 void barrier(VkCommandBuffer commands, std::initializer_list<VkImage> images,
              Transition change = {});
 
-/// Copies the first layer to a new buffer, densely, and makes it readable once the work is done.
+/// Copies the first layer to a buffer, densely, and makes it readable once the work is done.
+void copy_to_host(VkCommandBuffer commands, const Image& image, const HostBuffer& buffer);
+/// The same, to a new buffer.
 HostBuffer read_back(const Gpu& gpu, VkCommandBuffer commands, const Image& image,
                      std::size_t pixel_bytes);
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <filesystem>
@@ -41,6 +42,18 @@ bool add_toolchain_lavapipe() {
   return exists(manifest) && setenv("VK_ADD_DRIVER_FILES", manifest.c_str(), 0) == 0;
 }
 
+std::vector<const char*> offered_among(std::span<const char* const> wanted) {
+  std::vector<const char*> offered;
+  // Asking loads every driver, which is slow.
+  if (wanted.empty()) return offered;
+  const auto all =
+      enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr);
+  std::ranges::copy_if(wanted, std::back_inserter(offered), [&](std::string_view name) {
+    return std::ranges::any_of(all, [&](const auto& one) { return one.extensionName == name; });
+  });
+  return offered;
+}
+
 }  // namespace
 
 int validation_message_count() {
@@ -48,8 +61,8 @@ int validation_message_count() {
 }
 
 Instance::Instance(std::span<const char* const> extensions) {
-  const std::vector<const char*> wanted(extensions.begin(), extensions.end());
-  if (try_create(wanted) || (add_toolchain_lavapipe() && try_create(wanted))) return;
+  if (try_create(offered_among(extensions))) return;
+  if (add_toolchain_lavapipe() && try_create(offered_among(extensions))) return;
   throw DeviceError(
       "no Vulkan driver was found: install your GPU's, or Mesa's lavapipe (mesa-vulkan-drivers). "
       "--bench, --check and -o work without one");

@@ -9,9 +9,11 @@ namespace lumascope::gfx {
 /// With LUMASCOPE_VALIDATE set, the validation layers are required and their messages counted.
 int validation_message_count();
 
+/// The connection to the Vulkan drivers.
 class Instance {
  public:
-  /// Has at least one device, or throws DeviceError with the remedy.
+  /// Has at least one device, or throws DeviceError with the remedy. Those of the `extensions`
+  /// that no driver offers are left out.
   explicit Instance(std::span<const char* const> extensions = {});
 
   VkInstance handle() const { return instance_.get(); }

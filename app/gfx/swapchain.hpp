@@ -6,8 +6,10 @@
 
 namespace lumascope::gfx {
 
+/// The target that has the Vulkan driver put each frame on a window.
 class Swapchain final : public Target {
  public:
+  /// Throws DeviceError if the device cannot present to the surface.
   Swapchain(const Gpu& gpu, VkSurfaceKHR surface);
   Swapchain(const Swapchain&) = delete;
   Swapchain& operator=(const Swapchain&) = delete;
@@ -15,13 +17,14 @@ class Swapchain final : public Target {
 
   /// What the window wants now. A change takes effect at the next frame.
   void configure(Size framebuffer, bool vsync);
+  /// Makes the change take effect now. False if the window has no area.
+  bool rebuild();
 
   std::optional<Size> acquire(std::uint32_t slot) override;
   void record(Submission& submission, const Image& frame) override;
   void present() override;
 
  private:
-  bool rebuild();
   VkSurfaceFormatKHR choose_format() const;
   VkPresentModeKHR choose_mode() const;
 

@@ -8,7 +8,8 @@ namespace lumascope::gfx {
 
 inline constexpr std::uint32_t kFramesInFlight = 2;
 
-/// Where finished frames go. This is all that differs between a window and a screenshot.
+/// Where finished frames go. This is all that differs between a window, a browser and a
+/// screenshot.
 class Target {
  public:
   virtual ~Target() = default;

@@ -20,8 +20,8 @@ std::string obstacle_to_sharing(const DeviceInfo& device, const gfx::Adapter* tw
         "container the graphics capability (WSL2 has none)",
         device.name);
   }
-  if (!twin->presents) {
-    return formatted("{} cannot present to this display: try __NV_PRIME_RENDER_OFFLOAD=1",
+  if (!twin->reaches_display) {
+    return formatted("{} cannot present to this Wayland desktop: enable Xwayland, or use --serve",
                      device.name);
   }
   if (!twin->why_no_export.empty()) {
@@ -53,7 +53,7 @@ Route choose_route(const Candidates& candidates, std::vector<gfx::Adapter> adapt
   if (wanted == TransportKind::zero_copy)
     throw DeviceError("zero-copy is unavailable: {}", obstacle);
 
-  std::erase_if(adapters, [](const gfx::Adapter& adapter) { return !adapter.presents; });
+  std::erase_if(adapters, [](const gfx::Adapter& adapter) { return !adapter.reaches_display; });
   if (adapters.empty()) {
     throw DeviceError(
         "no Vulkan 1.3 device can draw here: update the graphics driver, or install "

@@ -1,4 +1,3 @@
-find_package(glfw3 3.4 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_library(IMPLOT_LIBRARY implot REQUIRED)
 
@@ -13,11 +12,10 @@ endforeach()
 
 lumascope_layer(ui
   SOURCES camera.cpp canvas.cpp canvas_labels.cpp commands.cpp compare_panel.cpp controls_panel.cpp
-          dialogs.cpp file_dialog.cpp formats_control.cpp
-          gallery.cpp histogram_panel.cpp kernel_comparison.cpp
-          layout.cpp messages.cpp notices.cpp saver.cpp workbench.cpp
+          dialogs.cpp file_dialog.cpp formats_control.cpp gallery.cpp histogram_panel.cpp
+          kernel_comparison.cpp layout.cpp messages.cpp notices.cpp run_loop.cpp saver.cpp
           session.cpp settings.cpp speed_panel.cpp status_bar.cpp theme.cpp top_bar.cpp
-          verdict_panel.cpp viewer.cpp widgets.cpp window.cpp window_input.cpp
-  USES lumascope_bench lumascope_io glfw ${IMPLOT_LIBRARY} nlohmann_json::nlohmann_json)
+          verdict_panel.cpp viewer.cpp widgets.cpp workbench.cpp
+  USES lumascope_bench lumascope_host lumascope_io ${IMPLOT_LIBRARY} nlohmann_json::nlohmann_json)
 target_include_directories(lumascope_ui PRIVATE ${LUMASCOPE_GENERATED})
-target_compile_definitions(lumascope_ui PRIVATE GLFW_INCLUDE_NONE IMGUI_DEFINE_MATH_OPERATORS)
+target_compile_definitions(lumascope_ui PRIVATE IMGUI_DEFINE_MATH_OPERATORS)

@@ -156,11 +156,11 @@ bool is_pressed(const Command& command) {
 
 }  // namespace
 
-std::string Command::shortcut() const {
+std::string Command::shortcut(std::string_view command_key) const {
   if (keys == 0) return std::string(typed.substr(0, 1));
   std::string_view key = ImGui::GetKeyName(static_cast<ImGuiKey>(keys & ~ImGuiMod_Mask_));
   key = key.substr(0, key.find("Arrow"));
-  return formatted("{}{}{}", (keys & kCtrl) != 0 ? "Ctrl+" : "",
+  return formatted("{}{}{}", (keys & kCtrl) != 0 ? formatted("{}+", command_key) : "",
                    (keys & kShift) != 0 ? "Shift+" : "", key);
 }
 

@@ -17,7 +17,8 @@ struct Command {
   std::string_view typed;
   bool repeats = false;
 
-  std::string shortcut() const;
+  /// As the user is to press it, where Ctrl goes by the name of `command_key`.
+  std::string shortcut(std::string_view command_key) const;
 };
 
 inline constexpr std::string_view kMenus[] = {"File", "View", "Display", "Run", "Help"};

@@ -11,7 +11,7 @@ namespace {
 
 // Each returns true when it is done.
 
-bool draw_help() {
+bool draw_help(const Session& session) {
   big_text(formatted("Lumascope {}", kVersion), 24);
   text(
       "Wheel: zoom about the cursor.  Drag: pan.  Drop an image, a folder or a kernel file to open "
@@ -26,7 +26,7 @@ bool draw_help() {
       for (const Command& command : commands()) {
         if (command.menu != menu) continue;
         ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, scaled(2));
-        text(command.shortcut());
+        text(command.shortcut(session.conventions.command_key));
         ImGui::SameLine(scaled(106));
         text(command.label, kMuted);
         ImGui::PopStyleVar();
@@ -82,7 +82,7 @@ void draw_dialogs(Session& session) {
   ImGui::PopStyleVar();
   if (!is_open) return;
 
-  const bool done = session.dialog.open == Dialog::help    ? draw_help()
+  const bool done = session.dialog.open == Dialog::help    ? draw_help(session)
                     : session.dialog.open == Dialog::go_to ? draw_go_to(session)
                                                            : draw_file_dialog(session);
   if (done || ImGui::IsKeyPressed(ImGuiKey_Escape)) {

@@ -31,6 +31,9 @@ void enter(FolderListing& listing, const fs::path& folder) {
 
 /// True if a file was double-clicked.
 bool draw_entries(FolderListing& listing, std::string& typed, float width) {
+  ImGui::PushTextWrapPos(width);
+  text(listing.folder.string() + (listing.problem.empty() ? "" : ": " + listing.problem), kMuted);
+  ImGui::PopTextWrapPos();
   const float height = std::min(scaled(340), ImGui::GetIO().DisplaySize.y * 0.5F);
   if (!ImGui::BeginListBox("##entries", {width, height})) return false;
   bool chosen = false;
@@ -84,27 +87,28 @@ bool draw_file_dialog(Session& session) {
                        : "lumascope.png";
   }
 
+  // A download goes where the user's browser puts it, so there is only a name to ask for.
+  const fs::path& outbox = session.conventions.outbox;
+  const bool downloads = !opens && !outbox.empty();
   const float width = std::min(scaled(560), ImGui::GetIO().DisplaySize.x * 0.85F);
   big_text(opens          ? "Open an image, a folder or a kernel file"
            : saves_result ? "Save the result as .png, .jpg, .tif, .npy, .pfm or .exr"
                           : "Save a screenshot",
            20);
-  ImGui::PushTextWrapPos(width);
-  text(listing.folder.string() + (listing.problem.empty() ? "" : ": " + listing.problem), kMuted);
-  ImGui::PopTextWrapPos();
-  bool accepted = draw_entries(listing, session.dialog.typed, width);
+  bool accepted = !downloads && draw_entries(listing, session.dialog.typed, width);
   if (ImGui::IsWindowAppearing() || std::exchange(listing.wants_focus, false))
     ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(width);
   accepted |= ImGui::InputTextWithHint(
-      "##name", "name or path", &session.dialog.typed,
+      "##name", downloads ? "name" : "name or path", &session.dialog.typed,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
 
   std::error_code ignored;
-  const fs::path path = resolve(listing, session.dialog.typed);
+  const fs::path path = downloads ? outbox / fs::path(session.dialog.typed).filename()
+                                  : resolve(listing, session.dialog.typed);
   const bool is_folder = is_directory(path, ignored);
   if (accepted && is_folder) {
-    enter(listing, path);
+    if (!downloads) enter(listing, path);
     session.dialog.typed.clear();
     listing.wants_focus = true;
     return false;
@@ -114,9 +118,10 @@ bool draw_file_dialog(Session& session) {
   const bool replaces = !opens && !is_folder && obstacle.empty() && exists(path, ignored);
   if (replaces || !obstacle.empty()) listing.wants_focus = std::exchange(accepted, false);
   ImGui::BeginDisabled((!opens && is_folder) || !obstacle.empty());
-  accepted |= ImGui::Button(opens      ? (is_folder ? "Open folder" : "Open")
-                            : replaces ? "Replace"
-                                       : "Save",
+  accepted |= ImGui::Button(opens       ? (is_folder ? "Open folder" : "Open")
+                            : replaces  ? "Replace"
+                            : downloads ? "Download"
+                                        : "Save",
                             {scaled(110), 0});
   ImGui::EndDisabled();
   ImGui::SameLine();

@@ -40,7 +40,10 @@ void Saver::start(const std::filesystem::path& file, std::function<std::string()
 void Saver::finish() {
   notices_.attempt([&] {
     const std::string remark = saving_.take();
-    notices_.inform(formatted("Saved {}{}.", being_saved_.string(), remark));
+    const bool is_outgoing = !outbox_.empty() && being_saved_.parent_path() == outbox_;
+    if (is_outgoing) outgoing_.push_back(being_saved_);
+    const std::filesystem::path name = is_outgoing ? being_saved_.filename() : being_saved_;
+    notices_.inform(formatted("Saved {}{}.", name.string(), remark));
   });
 }
 

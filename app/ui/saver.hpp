@@ -9,7 +9,9 @@ namespace lumascope::ui {
 /// Writes results and screenshots, on another thread, and says so when it is done.
 class Saver {
  public:
-  Saver(Workbench& workbench, Notices& notices) : workbench_(workbench), notices_(notices) {}
+  /// Files saved in the `outbox` are for the host to hand over. It may be empty.
+  Saver(Workbench& workbench, Notices& notices, std::filesystem::path outbox)
+      : workbench_(workbench), notices_(notices), outbox_(std::move(outbox)) {}
 
   /// Both are commands, which take effect between frames.
   void save_result(std::filesystem::path file) { result_wanted_ = std::move(file); }
@@ -19,6 +21,8 @@ class Saver {
   void take_screenshot(const std::function<gfx::Screenshot()>& draw);
 
   void poll();
+  /// The files that have reached the outbox since the last call.
+  std::vector<std::filesystem::path> take_outgoing() { return std::exchange(outgoing_, {}); }
 
  private:
   /// `write` returns what to add to the notice.
@@ -27,6 +31,8 @@ class Saver {
 
   Workbench& workbench_;
   Notices& notices_;
+  std::filesystem::path outbox_;
+  std::vector<std::filesystem::path> outgoing_;
   std::optional<std::filesystem::path> result_wanted_;
   std::optional<std::filesystem::path> screenshot_wanted_;
   std::filesystem::path being_saved_;

@@ -4,9 +4,10 @@ namespace lumascope::ui {
 
 Session::Session(Devices& devices, const SessionOptions& options)
     : route(devices.route),
+      conventions(options.conventions),
       notices(options.headless),
       workbench(devices, options.workbench, notices, options.headless),
-      saver(workbench, notices),
+      saver(workbench, notices, conventions.outbox),
       comparison(route.device, notices),
       view{options.settings} {}
 

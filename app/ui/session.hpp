@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/verdict_history.hpp"
+#include "host/host.hpp"
 #include "ui/kernel_comparison.hpp"
 #include "ui/saver.hpp"
 #include "ui/view_state.hpp"
@@ -11,6 +12,7 @@ namespace lumascope::ui {
 struct SessionOptions {
   WorkbenchOptions workbench;
   Settings settings;
+  host::Conventions conventions;
   /// Nobody is there to read a notice or to be kept waiting: errors are thrown, and each frame
   /// waits for its kernel.
   bool headless = false;
@@ -32,6 +34,7 @@ struct Session {
   bool poll();
 
   Route route;
+  host::Conventions conventions;
   Notices notices;
   Workbench workbench;
   VerdictHistory history;

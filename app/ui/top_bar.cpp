@@ -11,7 +11,8 @@ void draw_menus(Session& session) {
     for (const Command& command : commands()) {
       const bool is_on = command.is_on != nullptr && command.is_on(session);
       if (command.menu == menu &&
-          ImGui::MenuItem(command.label, command.shortcut().c_str(), is_on)) {
+          ImGui::MenuItem(command.label, command.shortcut(session.conventions.command_key).c_str(),
+                          is_on)) {
         command.run(session);
       }
     }

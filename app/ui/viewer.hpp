@@ -6,7 +6,7 @@
 
 namespace lumascope::ui {
 
-/// The frame loop's body. The window, --screenshot and --bench --pipeline all run this one, and
+/// The frame loop's body. Every host, --screenshot and --bench --pipeline all run this one, and
 /// differ only in the target.
 class Viewer {
  public:

@@ -64,8 +64,8 @@ TEST_P(ZeroCopy, HasNoStaleOrTornFrameInAThousand) {
 
 TEST_P(ZeroCopy, GivesWayToStagedIfTheDriverRefusesToShare) {
   const gfx::Instance instance;
-  const Route route = choose_route(find_devices({GetParam()}), find_adapters(instance, nullptr),
-                                   TransportKind::automatic);
+  const Route route =
+      choose_route(find_devices({GetParam()}), find_adapters(instance), TransportKind::automatic);
   EXPECT_EQ(Devices(route, false).route.transport, TransportKind::zero_copy);
   with_exports_refused([&] {
     Devices devices(route, false);

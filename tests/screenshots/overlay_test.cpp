@@ -24,9 +24,7 @@ class Overlay : public OnEachBackend {
     return renderer.read_frame();
   }
 
-  Route route() {
-    return choose_route(find_devices({GetParam()}), find_adapters(instance, nullptr), {});
-  }
+  Route route() { return choose_route(find_devices({GetParam()}), find_adapters(instance), {}); }
 
   gfx::Instance instance;
   gfx::OffscreenTarget target{kFrame};

@@ -83,6 +83,14 @@ TEST_F(Ui, ErrorMessageInASmallWindow) {
   EXPECT_TRUE(matches_golden(shot(), "ui-message"));
 }
 
+TEST_F(Ui, ANarrowStatusBarStillSaysWrong) {
+  ui::Session& session = open(flawed(BackendKind::cpu, "spots"), {480, 320});
+  press(ImGuiKey_4);
+  look_at(session, {10, 10});
+  ImGui::GetIO().AddMousePosEvent(120, 163);
+  EXPECT_TRUE(matches_golden(shot(), "ui-narrow"));
+}
+
 TEST_F(Ui, Help) {
   open();
   ImGui::GetIO().AddInputCharacter('?');
@@ -151,7 +159,7 @@ TEST_F(Ui, NoTwoCommandsShareAKey) {
   open();
   std::set<std::string> shortcuts;
   for (const ui::Command& command : ui::commands()) {
-    EXPECT_TRUE(shortcuts.insert(command.shortcut()).second) << command.label;
+    EXPECT_TRUE(shortcuts.insert(command.shortcut("Ctrl")).second) << command.label;
   }
 }
 

@@ -6,7 +6,7 @@ namespace {
 Route route_for(const gfx::Instance& instance, BackendKind kind, TransportKind transport) {
   if (transport == TransportKind::automatic && kind == BackendKind::cuda)
     transport = TransportKind::zero_copy;
-  return choose_route(find_devices({kind}), find_adapters(instance, nullptr), transport);
+  return choose_route(find_devices({kind}), find_adapters(instance), transport);
 }
 
 ui::SessionOptions small_and_headless(ui::SessionOptions options) {

@@ -22,14 +22,14 @@ TEST(Route, MatchesByUuidAndNotByOrder) {
   EXPECT_EQ(route.device.uuid, route.adapter.uuid);
 }
 
-TEST(Route, StagesOnAHybridLaptopAndSaysWhatToTry) {
+TEST(Route, StagesIfTheGpuCannotReachTheDisplayAndSaysWhatToTry) {
   gfx::Adapter headless = kSameGpu;
-  headless.presents = false;
+  headless.reaches_display = false;
   const Route route =
       choose_route({{kNvidia}}, {kSoftware, headless, kIntegrated}, TransportKind::automatic);
   EXPECT_EQ(to_string(route), "RTX · cuda · staged");
   EXPECT_EQ(route.adapter.name, "Intel");
-  EXPECT_NE(route.why_not_better.find("__NV_PRIME_RENDER_OFFLOAD=1"), std::string::npos);
+  EXPECT_NE(route.why_not_better.find("Xwayland"), std::string::npos);
 }
 
 TEST(Route, NeverFallsBackFromAForcedTransport) {

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "ui/run_loop.hpp"
+
+namespace lumascope::cli {
+
+/// What the window and --serve share: the live viewer, between loading and saving its settings.
+class LiveViewer {
+ public:
+  explicit LiveViewer(const Options& options);
+
+  /// Until the user quits.
+  void run(Devices& devices, host::Host& host);
+  /// Saves the settings.
+  ExitCode finish() const;
+
+  ui::Settings settings;
+
+ private:
+  const Options& options_;
+  std::string greeting_;
+  bool kernel_failed_ = false;
+};
+
+}  // namespace lumascope::cli

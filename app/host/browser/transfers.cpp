@@ -1,0 +1,90 @@
+#include "host/browser/transfers.hpp"
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+
+#include "core/error.hpp"
+#include "host/browser/access.hpp"
+#include "host/browser/limits.hpp"
+#include "io/output_file.hpp"
+
+namespace lumascope::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_plain_name(const std::string& name) {
+  const auto is_forbidden = [](unsigned char c) { return c == '/' || c < ' '; };
+  return !name.empty() && name.size() <= NAME_MAX && name != "." && name != ".." &&
+         std::ranges::none_of(name, is_forbidden);
+}
+
+}  // namespace
+
+Transfers::Transfers() {
+  const char* chosen = std::getenv("TMPDIR");
+  const fs::path parent = fs::absolute(chosen == nullptr || *chosen == 0 ? "/tmp" : chosen);
+  std::string name = parent / "lumascope-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw InputError("cannot make a folder in {}: {}. Set TMPDIR to another", parent.string(),
+                     std::strerror(errno));
+  }
+  folder_ = name;
+  create_directory(outbox());
+}
+
+Transfers::~Transfers() {
+  std::error_code ignored;
+  remove_all(folder_, ignored);
+}
+
+bool Transfers::has_room_for(std::uint64_t bytes) const {
+  return bytes <= kMaxUploadBytes && uploaded_bytes_ + bytes <= kMaxUploadBytesInAll;
+}
+
+fs::path Transfers::receive(const std::string& name, std::uint64_t bytes, const Reader& read) {
+  if (!is_plain_name(name)) throw InputError("that is not the name of a file");
+  // Counted first, so that uploads side by side cannot pass the limit together.
+  const bool fits = (uploaded_bytes_ += bytes) <= kMaxUploadBytesInAll;
+  try {
+    if (!fits) throw InputError("there is no room for more uploads");
+    // A folder each, so that a second file of the same name does not replace the first.
+    const fs::path path = folder_ / formatted("upload-{}", ++uploads_) / name;
+    create_directory(path.parent_path());
+    OutputFile file(path);
+    if (!read([&](std::string_view piece) { file.write(piece); })) {
+      throw InputError("the upload was cut short");
+    }
+    file.commit();
+    return path;
+  } catch (const std::exception&) {
+    uploaded_bytes_ -= bytes;
+    throw;
+  }
+}
+
+std::string Transfers::offer(const fs::path& file) {
+  std::string id = make_secret();
+  std::error_code error;
+  rename(file, folder_ / id, error);
+  if (error) throw InputError("cannot send {}: {}", file.filename().string(), error.message());
+  const std::scoped_lock lock(mutex_);
+  offered_.push_back(id);
+  if (offered_.size() > kMaxDownloadsKept) {
+    remove(folder_ / offered_.front(), error);
+    offered_.pop_front();
+  }
+  return id;
+}
+
+std::optional<fs::path> Transfers::find_offered(std::string_view id) const {
+  const std::scoped_lock lock(mutex_);
+  for (const std::string& offered : offered_) {
+    if (is_secret(id, offered)) return folder_ / offered;
+  }
+  return std::nullopt;
+}
+
+}  // namespace lumascope::host

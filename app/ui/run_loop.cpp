@@ -1,0 +1,100 @@
+#include "ui/run_loop.hpp"
+
+#include <imgui_internal.h>
+
+#include "core/interrupt.hpp"
+#include "ui/viewer.hpp"
+
+namespace lumascope::ui {
+namespace {
+
+/// After a pause or a hitch, an animation goes on from where it was and does not jump.
+constexpr double kLongestStepSeconds = 0.1;
+
+/// Has the host feed Dear ImGui for as long as this lives, which the viewer's context must outlast.
+class InputConnection {
+ public:
+  explicit InputConnection(host::Host& host) : host_(host) { host_.connect_input(); }
+  InputConnection(const InputConnection&) = delete;
+  InputConnection& operator=(const InputConnection&) = delete;
+  ~InputConnection() { host_.disconnect_input(); }
+
+ private:
+  host::Host& host_;
+};
+
+bool is_ui_active() {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  // Held keys repeat, tooltips come after a delay and dialogs fade in, all without an event.
+  const bool is_key_held = std::ranges::any_of(context.IO.KeysData, &ImGuiKeyData::Down);
+  const bool awaits_tooltip = context.HoverItemDelayId != 0 && context.HoverItemDelayTimer < 1;
+  const bool is_fading = context.DimBgRatio > 0 && context.DimBgRatio < 1;
+  return !context.InputEventsQueue.empty() || is_key_held || awaits_tooltip || is_fading;
+}
+
+/// While nobody watches, the kernel does not run, and so there is no verdict to vouch for.
+std::string title_of(const Session& session, bool is_watched) {
+  const char* verdict = session.history.failed() == 0 ? " · PASS" : " · FAIL";
+  return formatted("{} · {}{} · Lumascope", session.workbench.source_name(),
+                   session.workbench.kernel().name(),
+                   is_watched && session.frame().audit() ? verdict : "");
+}
+
+host::Motion motion_of(const Session& session) {
+  // Only a running kernel has any use for more frames than the display can show.
+  return {.vsync = session.view.settings.vsync || !session.is_playing(),
+          .is_animated = session.is_playing() && session.workbench.source().is_animated()};
+}
+
+}  // namespace
+
+Ending run_loop(Devices& devices, host::Host& host, SessionOptions session_options,
+                const LoopOptions& options) {
+  session_options.headless = false;
+  session_options.conventions = host.conventions();
+  Viewer viewer(devices, host.target(), session_options);
+  Session& session = viewer.session();
+  const Runner& runner = session.workbench.runner();
+  const InputConnection input(host);
+  if (!options.greeting.empty()) session.notices.inform(options.greeting);
+
+  std::string title;
+  const auto update_title = [&](bool is_watched) {
+    const std::string old = std::exchange(title, title_of(session, is_watched));
+    if (title != old) host.set_title(title);
+  };
+  int frames_owed = Viewer::kFramesToSettle;
+  int frames_shown = 0;
+  Stopwatch since_frame;
+  while (!session.playback.quit_wanted && frames_shown != options.frames) {
+    throw_if_interrupted();
+    // With nothing to show, sleep: only input, and a look at the watched files, wake the loop.
+    const bool is_busy = frames_owed > 0 || session.is_playing() || runner.is_behind();
+    host::Events events = host.poll(!is_busy || !host.is_watched());
+    if (events.closed) break;
+    if (!events.dropped.empty()) session.workbench.open(std::move(events.dropped));
+    if (events.needs_frame || is_ui_active()) frames_owed = Viewer::kFramesToSettle;
+    const bool has_news = session.poll();
+    for (const auto& file : session.saver.take_outgoing()) {
+      session.notices.attempt([&] { host.hand_over(file); });
+    }
+
+    if (!host.is_watched()) {
+      update_title(false);
+      frames_owed = Viewer::kFramesToSettle;
+    } else if (is_busy || has_news || frames_owed > 0) {
+      // A comparison has news all the time, and must have the device to itself for most of it.
+      frames_owed = has_news && !session.comparison.is_running() ? Viewer::kFramesToSettle
+                                                                 : std::max(0, frames_owed - 1);
+      Theme::set_scale(options.scale.value_or(host.scale()));
+      host.begin_frame(motion_of(session));
+      viewer.frame(std::min(std::exchange(since_frame, {}).seconds(), kLongestStepSeconds));
+      update_title(true);
+      if (options.frames && !session.workbench.is_preparing() && !runner.is_behind())
+        ++frames_shown;
+    }
+  }
+  return {session.view.settings, session.has_failed()};
+}
+
+}  // namespace lumascope::ui
