@@ -21,6 +21,10 @@ KERNELS = ROOT / "tests/kernels"
 SANITIZED = bool(os.environ.get("LUMASCOPE_SANITIZE"))
 QUICK = ("--budget", "0.01")
 
+BARS = ("--generate", "bars", "--size", "320x240", "--view", "input")
+BACKGROUND = (16, 18, 22)
+YELLOW, CYAN, BLUE, RED, GREEN = (255, 255, 0), (0, 255, 255), (0, 0, 255), (255, 0, 0), (0, 255, 0)
+
 
 @functools.cache
 def has_gpu():
@@ -50,6 +54,17 @@ def is_alive(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
     except OSError:
         return False
+
+
+def ticks_in_a_second(pid):
+    """Hundredths of a second of processor time."""
+
+    def ticks():
+        return sum(map(int, Path(f"/proc/{pid}/stat").read_text().split()[13:15]))
+
+    before = ticks()
+    time.sleep(1)
+    return ticks() - before
 
 
 class ProgramTest(unittest.TestCase):
@@ -100,6 +115,16 @@ class ProgramTest(unittest.TestCase):
     def write_ppm(self, name, *pixels):
         samples = bytes(sample for pixel in pixels for sample in pixel)
         return self.write(name, b"P6 %d 1 255\n" % len(pixels) + samples)
+
+    def hide_panels(self):
+        (self.config / "lumascope").mkdir(parents=True, exist_ok=True)
+        (self.config / "lumascope/settings.json").write_text('{"panels": false}')
+
+    def wait_until_idle(self, process, when):
+        self.wait_for(lambda: ticks_in_a_second(process.pid) <= 3, f"it to idle {when}")
+
+    def wait_until_busy(self, process):
+        self.wait_for(lambda: ticks_in_a_second(process.pid) > 3, "it to run")
 
     def wait_for(self, condition, what, seconds=40):
         deadline = time.monotonic() + seconds

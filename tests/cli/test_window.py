@@ -1,97 +1,17 @@
-"""A real window under Xvfb, driven by xdotool and read from the X server's own framebuffer."""
+"""The viewer in a window."""
 
 import json
-import shutil
-import struct
-import subprocess
+import select
 import time
-import unittest
-from pathlib import Path
 
-from harness import EXAMPLES, KERNELS, ProgramTest, read_floats
+from harness import BACKGROUND, BARS, BLUE, CYAN, EXAMPLES, GREEN, KERNELS, RED, YELLOW, read_floats
+from windowed import WindowTest
 
-BACKGROUND = (16, 18, 22)
-YELLOW, CYAN, BLUE, RED, GREEN = (255, 255, 0), (0, 255, 255), (0, 0, 255), (255, 0, 0), (0, 255, 0)
-BARS = ("--generate", "bars", "--size", "320x240", "--view", "input")
+# Of the Compare panel, in a window of 640x480.
+STOP_BUTTON, PROGRESS_BAR, PROGRESS_COLOUR = (78, 70), (262, 70), (0x2C, 0x56, 0x88)
 
 
-@unittest.skipUnless(shutil.which("Xvfb") and shutil.which("xdotool"), "no Xvfb or xdotool")
-class Window(ProgramTest):
-    def setUp(self):
-        super().setUp()
-        self.screen = self.folder.parent / "Xvfb_screen0"
-        command = [
-            "Xvfb",
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1024x768x24",
-            "-fbdir",
-            self.screen.parent,
-            "-noreset",
-        ]
-        server = subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        )
-        self.addCleanup(server.__exit__, None, None, None)
-        self.addCleanup(server.terminate)
-        self.env["DISPLAY"] = ":" + server.stdout.readline().strip()
-
-    def xdotool(self, *arguments):
-        command = ["xdotool", *map(str, arguments)]
-        return subprocess.run(
-            command, env=self.env, capture_output=True, text=True, check=False
-        ).stdout.strip()
-
-    def open(self, *arguments, panels=False):
-        if not panels:
-            (self.config / "lumascope").mkdir(parents=True)
-            (self.config / "lumascope/settings.json").write_text('{"panels": false}')
-        self.process = self.start("--backend", "cpu", "--window", "640x480", *arguments)
-        self.window = self.wait_for(
-            lambda: self.xdotool("search", "--onlyvisible", "--class", "lumascope"), "the window"
-        )
-        self.xdotool(
-            "windowmove", self.window, 0, 0, "windowfocus", self.window, "mousemove", 320, 240
-        )
-        self.wait_for_title("PASS")
-
-    def quit(self):
-        self.press("ctrl+q")
-        err = self.process.communicate(timeout=60)[1]
-        self.assertEqual(self.process.returncode, 0, err)
-        self.assertNotIn("Vulkan validation", err)
-        return err
-
-    def press(self, *keys):
-        self.xdotool("key", *keys)
-
-    def answer(self, keys, text):
-        self.press(keys)
-        self.wait_for(lambda: self.pixel(320, 240)[0] in range(25, 60), "the dialog")
-        time.sleep(1)
-        self.xdotool("type", text)
-        self.press("Return")
-        time.sleep(1)
-
-    def pixel(self, x, y):
-        with self.screen.open("rb") as xwd:
-            header = struct.unpack(">20I", xwd.read(80))
-            xwd.seek(header[0] + 12 * header[19] + y * header[12] + 4 * x)
-            return tuple(xwd.read(3)[::-1])
-
-    def wait_for_pixel(self, x, y, colour):
-        self.wait_for(
-            lambda: max(abs(a - b) for a, b in zip(self.pixel(x, y), colour, strict=True)) <= 1,
-            f"{colour} at {x}, {y}",
-        )
-
-    def wait_for_title(self, words):
-        self.wait_for(
-            lambda: words in self.xdotool("getwindowname", self.window), f"'{words}' in the title"
-        )
-
+class Window(WindowTest):
     def test_zoom_pan_and_keys(self):
         self.open(*BARS)
         self.wait_for_pixel(120, 200, YELLOW)
@@ -137,23 +57,13 @@ class Window(ProgramTest):
         self.quit()
 
     def test_it_idles_when_paused_or_hidden(self):
-        def ticks_in_a_second():
-            def ticks():
-                return sum(
-                    map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15])
-                )
-
-            before = ticks()
-            time.sleep(1)
-            return ticks() - before
-
         self.open(*BARS)
         self.xdotool("windowunmap", "--sync", self.window)
-        self.wait_for(lambda: ticks_in_a_second() <= 3, "it to idle while hidden")
+        self.wait_until_idle(self.process, "while hidden")
         self.xdotool("windowmap", "--sync", self.window, "windowfocus", self.window)
-        self.wait_for(lambda: ticks_in_a_second() > 3, "it to run again")
+        self.wait_until_busy(self.process)
         self.press("space")
-        self.wait_for(lambda: ticks_in_a_second() <= 3, "it to idle while paused")
+        self.wait_until_idle(self.process, "while paused")
         self.quit()
 
     def test_files_reload_and_a_bad_one_keeps_the_picture(self):
@@ -219,7 +129,10 @@ class Window(ProgramTest):
     def test_the_window_answers_during_a_comparison(self):
         self.open(*BARS)
         self.press("m")
-        self.wait_for(lambda: self.pixel(120, 200) != YELLOW, "the panel")
+        self.wait_for_pixel(*PROGRESS_BAR, PROGRESS_COLOUR)
+        self.xdotool("mousemove", *STOP_BUTTON, "click", 1)
+        self.wait_for(lambda: select.select([self.process.stderr], [], [], 0)[0], "a notice")
+        self.assertIn("The comparison was stopped.", self.process.stderr.readline())
         self.press("m", "4")
         self.wait_for_pixel(120, 200, (226,) * 3)
         self.quit()
