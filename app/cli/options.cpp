@@ -24,17 +24,6 @@ constexpr const char* kExitCodes =
     "Exit codes: 0 success; 1 a wrong result, a failed kernel or a regression; 2 bad usage or "
     "input; 3 a device that was asked for is unavailable.";
 
-/// The port is optional, so in "--serve photo.jpg" the word that follows is an image.
-void take_port(Options& options, const std::string& word) {
-  if (const std::optional<std::uint16_t> port = parse_number<std::uint16_t>(word)) {
-    options.endpoint.port = *port;
-  } else if (std::error_code ignored; std::filesystem::exists(word, ignored)) {
-    options.images.insert(options.images.begin(), word);
-  } else if (!word.empty()) {
-    throw InputError("'{}' is neither a port from 0 to 65535 nor a file", word);
-  }
-}
-
 /// Declares every flag, and reads them into Options.
 class Parser {
  public:

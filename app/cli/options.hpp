@@ -54,6 +54,9 @@ struct Options {
 /// Nothing if --help or --version has been answered. Throws InputError for bad usage.
 std::optional<Options> parse_options(int argc, const char* const* argv);
 
+/// The port is optional, so in "--serve photo.jpg" the word that follows is an image.
+void take_port(Options& options, const std::string& word);
+
 /// Refuses what contradicts itself, and lets kernel files and the transport choose the back end.
 void reconcile(Options& options);
 

@@ -81,6 +81,16 @@ void check_files(const Options& options) {
 
 }  // namespace
 
+void take_port(Options& options, const std::string& word) {
+  if (const std::optional<std::uint16_t> port = parse_number<std::uint16_t>(word)) {
+    options.endpoint.port = *port;
+  } else if (std::error_code ignored; std::filesystem::exists(word, ignored)) {
+    options.images.insert(options.images.begin(), word);
+  } else if (!word.empty()) {
+    throw InputError("'{}' is neither a port from 0 to 65535 nor a file", word);
+  }
+}
+
 void reconcile(Options& options) {
   // A kernel file among the images is what a desktop's "Open with" gives.
   std::ranges::copy_if(options.images, std::back_inserter(options.kernels), is_kernel_file);
