@@ -13,6 +13,7 @@ constexpr Named<ArrayLayout> kLayouts[] = {
 
 constexpr const char* kUsage =
     R"(Usage: lumascope [IMAGE...]             the viewer; with no image, a generated scene
+       lumascope --serve [PORT]         the viewer, in a browser
        lumascope IMAGE... -o OUT        convert to gray
        lumascope --screenshot OUT.png   the viewer's frame, offscreen
        lumascope --bench                time kernels
@@ -111,6 +112,12 @@ class Parser {
   void add_modes() {
     app_.add_option("IMAGE", options_.images, "Image files, or folders of them")->type_name("");
     group_ = "Modes";
+    add("--serve", "[PORT]", "Show the viewer in a browser (default 8642; 0 is any free port)",
+        [this](const std::string& text) { take_port(options_, text); })
+        ->expected(0, 1);
+    add("--listen", "ADDRESS", "The IP address to serve on (default 127.0.0.1, this machine only)",
+        [this](const std::string& text) { options_.endpoint.address = text; })
+        ->needs("--serve");
     add_path("-o,--output", "OUT",
              "Convert into a .png, .jpg, .tif, .npy, .pfm or .exr file, or a folder",
              options_.output);
@@ -206,11 +213,9 @@ class Parser {
   }
 
   void choose_mode() {
-    constexpr Named<Mode> kModes[] = {{"--output", Mode::convert},
-                                      {"--screenshot", Mode::screenshot},
-                                      {"--bench", Mode::bench},
-                                      {"--check", Mode::check},
-                                      {"--info", Mode::info}};
+    constexpr Named<Mode> kModes[] = {
+        {"--serve", Mode::serve}, {"--output", Mode::convert}, {"--screenshot", Mode::screenshot},
+        {"--bench", Mode::bench}, {"--check", Mode::check},    {"--info", Mode::info}};
     for (const auto& [flag, mode] : kModes) {
       if (app_.count(std::string(flag)) == 0) continue;
       if (options_.mode != Mode::view) {

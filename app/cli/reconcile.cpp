@@ -1,4 +1,5 @@
 #include "cli/options.hpp"
+#include "host/browser/limits.hpp"
 #include "io/message.hpp"
 #include "io/replace.hpp"
 #include "io/write.hpp"
@@ -40,6 +41,17 @@ void check_combination(const Options& options) {
             "--no-ui needs --screenshot or --pipeline");
 }
 
+void check_serving(const Options& options) {
+  if (!options.endpoint.is_valid()) {
+    throw InputError("--listen: '{}' is not an IP address, such as 0.0.0.0 or ::1",
+                     options.endpoint.address);
+  }
+  const Size frame = options.window.value_or(Size{});
+  if (frame.width > host::kLargestFrame.width || frame.height > host::kLargestFrame.height) {
+    throw InputError("--window: a served frame is at most {}", to_string(host::kLargestFrame));
+  }
+}
+
 /// Before any work, so that a slip does not cost a long run or a file.
 void check_files(const Options& options) {
   std::vector<std::filesystem::path> inputs = options.images;
@@ -69,12 +81,23 @@ void check_files(const Options& options) {
 
 }  // namespace
 
+void take_port(Options& options, const std::string& word) {
+  if (const std::optional<std::uint16_t> port = parse_number<std::uint16_t>(word)) {
+    options.endpoint.port = *port;
+  } else if (std::error_code ignored; std::filesystem::exists(word, ignored)) {
+    options.images.insert(options.images.begin(), word);
+  } else if (!word.empty()) {
+    throw InputError("'{}' is neither a port from 0 to 65535 nor a file", word);
+  }
+}
+
 void reconcile(Options& options) {
   // A kernel file among the images is what a desktop's "Open with" gives.
   std::ranges::copy_if(options.images, std::back_inserter(options.kernels), is_kernel_file);
   std::erase_if(options.images, is_kernel_file);
 
   check_combination(options);
+  if (options.mode == Mode::serve) check_serving(options);
   for (const std::string& kernel : options.kernels) {
     const KernelSpec spec = KernelSpec::parse(kernel);
     spec.require_present();
