@@ -12,6 +12,8 @@ dependencies:
   - xorg-xvfb-server=21
   - xdotool>=3,<5
   - firefox>=140,<200
+  - gtk3=3  # Firefox needs these two, and does not say so.
+  - alsa-lib=1
   - geckodriver>=0.36,<1
   - selenium>=4.30,<5
   - numpy=2

@@ -22,6 +22,18 @@ __device__ PixelTotals merge_block(PixelTotals mine) {
   return mine;
 }
 
+/// Asks L2 for a whole tile of floats, a line a thread. A warp has no loads under way while it
+/// judges, so without this the memory would idle for a good part of the time.
+__device__ void prefetch_tile(const InspectionJob& job, Point first) {
+  constexpr int kLineBytes = 128;
+  constexpr int kOutputLines = kTilePixels * sizeof(float) / kLineBytes;
+  const int line = static_cast<int>(threadIdx.x) - kOutputLines;
+  if (line >= 3 * kOutputLines) return;
+  const std::byte* address = line < 0 ? job.output.at(first) + threadIdx.x * kLineBytes
+                                      : job.input.at(first) + line * kLineBytes;
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
 /// With `Plain`, the images are floats and nothing is shown, as in most frames of the viewer.
 template <bool Floats, bool Plain>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
@@ -52,6 +64,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
           input[i] = {rgb[0], rgb[1], rgb[2], 0};
           output[i] = *gray;
         }
+        if (const int next = y + gridDim.y; next < size.height) prefetch_tile(job, {tile, next});
 #pragma unroll
         for (int i = 0; i < kPixelsPerThread; ++i) add({x + i * kThreads, y}, input[i], output[i]);
         continue;

@@ -118,7 +118,9 @@ cudaError_t launch_fill(PixelSpan gray, std::uint32_t bits, cudaStream_t stream)
   View<uint4, 1> vectors = gray.as<uint4, 1>();
   vectors.size.width = static_cast<int>(gray.row_bytes() / 16);
   vector_fill_kernel<<<grid_for(vectors.size), kThreads, 0, stream>>>(
-      vectors, bits * (bytes == 1 ? 0x01010101 : bytes == 2 ? 0x00010001 : 1));
+      vectors, bits * (bytes == 1   ? 0x01010101
+                       : bytes == 2 ? 0x00010001
+                                    : 1));
   return cudaGetLastError();
 }
 
@@ -128,7 +130,7 @@ cudaError_t launch_opposite_fill(PixelSpan gray, PixelSpan copy, cudaStream_t st
 }
 
 cudaError_t launch_guards(const GuardJob& job, std::uint64_t* sum, cudaStream_t stream) {
-  constexpr unsigned kBlocksPerBand = 256;
+  constexpr unsigned kBlocksPerBand = 128;
   guard_kernel<<<dim3(kBlocksPerBand, GuardJob::kBands), kThreads, 0, stream>>>(job, sum);
   return cudaGetLastError();
 }

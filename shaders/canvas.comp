@@ -94,16 +94,26 @@ struct Sum {
   uint mark;
 };
 
+vec3 level_of(vec3 value) {
+  return clamp(value * pane.gain + pane.offset, 0, 1);
+}
+
+// Without their signs, the bits of floats order as finite, Inf, NaN.
+const uint kInfBits = 0x7F800000u;
+
+uint largest_bits(vec3 value) {
+  uvec3 bits = floatBitsToUint(value) & 0x7FFFFFFFu;
+  return max(bits.r, max(bits.g, bits.b));
+}
+
 // A value that is not finite gets a mark, which takes the whole pixel: one shows at any zoom.
 Sum read(ivec2 texel) {
   if (kContent == kContentError) return Sum(vec4(0), texelFetch(marks, texel, 0).r);
   vec3 value = value_at(texel);
-  uvec3 bits = floatBitsToUint(value) & 0x7FFFFFFFu;
-  uint largest = max(bits.r, max(bits.g, bits.b));
-  bool is_finite = largest < 0x7F800000u;
-  uint mark = mix(mix(kMarkInf, kMarkNan, largest > 0x7F800000u), kMarkUnwritten,
-                  largest == kPoisonBits);
-  vec3 level = mix(vec3(0), clamp(value * pane.gain + pane.offset, 0, 1), bvec3(is_finite));
+  uint largest = largest_bits(value);
+  bool is_finite = largest < kInfBits;
+  uint mark = mix(mix(kMarkInf, kMarkNan, largest > kInfBits), kMarkUnwritten, largest == kPoisonBits);
+  vec3 level = mix(vec3(0), level_of(value), bvec3(is_finite));
   return Sum(vec4(level, 1), mix(mark, 0u, is_finite));
 }
 
@@ -131,50 +141,7 @@ ivec2 last_under(ivec2 pixel) {
   return texel_at(centre_of(pixel) + pane.texels_per_pixel - 0.5);
 }
 
-// The filtered columns of texels under a tile: three 16-bit levels and a mark for each.
-shared uvec2 columns[kRows][kThreads];
-
-void keep_column(int row, Sum sum) {
-  if (row < 0) return;
-  vec3 level = sum.level.rgb / max(sum.level.a, 1e-20);
-  columns[row][gl_LocalInvocationIndex] =
-      uvec2(packUnorm2x16(level.rg), packUnorm2x16(vec2(level.b, 0)) | sum.mark << 16);
-}
-
-Sum kept_column(int row, int column) {
-  uvec2 kept = columns[row][column];
-  return Sum(vec4(unpackUnorm2x16(kept.x), unpackUnorm2x16(kept.y).x, 1), kept.y >> 16);
-}
-
-// Each thread walks down one column, so that neighbours read neighbouring memory. A texel lies
-// between the centres of two rows of pixels and counts for those alone, so two sums are enough.
-void filter_column(int x, int first_y, int last_y, int top_row) {
-  const int kInFlight = 8;
-  const Sum kNothing = Sum(vec4(0), 0);
-  float rows_per_texel = 1 / pane.texels_per_pixel;
-  float top_centre = centre_of(ivec2(0, top_row)).y;
-  int row = -1;
-  Sum above = kNothing, below = kNothing;
-  for (int y = first_y; y <= last_y; y += kInFlight) {
-    Sum texels[kInFlight];
-    [[unroll]] for (int i = 0; i < kInFlight; ++i) texels[i] = read(ivec2(x, min(y + i, last_y)));
-    [[unroll]] for (int i = 0; i < kInFlight; ++i) {
-      if (y + i > last_y) continue;
-      float place = (y + i - pane.first_texel.y + 0.5 - top_centre) * rows_per_texel;
-      // Rows are more than a texel apart, so a step passes at most one centre.
-      if (place >= row + 1 && row < kRows - 1) {
-        keep_column(row++, above);
-        above = below;
-        below = kNothing;
-      }
-      float share_below = clamp(place - row, 0, 1);
-      add(above, texels[i], 1 - share_below);
-      add(below, texels[i], share_below);
-    }
-  }
-  keep_column(row, above);
-  if (row < kRows - 1) keep_column(row + 1, below);
-}
+#include "canvas_filter.glsl"
 
 void draw(ivec2 pixel, Sum sum) {
   if (any(greaterThanEqual(pixel, pane.size))) return;
@@ -195,7 +162,7 @@ void draw_reduced(ivec2 tile) {
   Sum sum;
   for (int start = first.x; start <= last.x; start += kThreads) {
     int x = start + int(gl_LocalInvocationIndex);
-    if (x <= last.x) filter_column(x, first.y, last.y, tile.y);
+    if (x <= last.x) filter_column(x, tile.y);
     barrier();
     for (int i = int(gl_LocalInvocationIndex); i < pane.pixels_per_group * kRows; i += kThreads) {
       ivec2 pixel = pixel_of(tile, i);

@@ -25,7 +25,7 @@ class CpuClock final : public DeviceClock {
     return 2 * reading.microseconds() / kReadings;
   }
 
-  bool flush_cache() override {
+  bool flush_cache(Flush /*either*/) override {
     try {
       if (!flush_.memory) flush_ = allocator_.allocate(2 * cache_bytes_, Placement::device);
     } catch (const CapacityError&) {

@@ -11,6 +11,7 @@ CudaClock::CudaClock(const DeviceInfo& device, CudaQueue& queue, Allocator& allo
     : queue_(queue),
       allocator_(allocator),
       flush_bytes_(flush_bytes(device)),
+      brief_flush_bytes_(2 * device.cache_bytes),
       has_cache_hints_(cuda_attribute(cudaDevAttrMaxPersistingL2CacheSize, device.ordinal) > 0),
       gate_(allocator.allocate(sizeof(cuda::Gate), Placement::host)) {
   for (Event& moment : moments_) moment = make_event(cudaEventDefault);
@@ -53,13 +54,14 @@ void CudaClock::reset_cache_hints() {
   if (has_cache_hints_) check(cudaCtxResetPersistingL2Cache(), "cudaCtxResetPersistingL2Cache");
 }
 
-bool CudaClock::flush_cache() {
+bool CudaClock::flush_cache(Flush flush) {
+  const std::size_t bytes = flush == Flush::brief ? brief_flush_bytes_ : flush_bytes_;
   try {
-    if (!flush_.memory) flush_ = allocator_.allocate(flush_bytes_, Placement::device);
+    if (flush_.bytes < bytes) flush_ = allocator_.allocate(bytes, Placement::device);
   } catch (const CapacityError&) {
     return false;
   }
-  check(cudaMemsetAsync(flush_.data(), 0, flush_.bytes, stream()), "cudaMemsetAsync");
+  check(cudaMemsetAsync(flush_.data(), 0, bytes, stream()), "cudaMemsetAsync");
   return true;
 }
 

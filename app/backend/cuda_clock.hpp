@@ -13,7 +13,7 @@ class CudaClock : public DeviceClock {
   double microseconds(Moment from, Moment to) override;
   double measure_step_us() override;
   void reset_cache_hints() override;
-  bool flush_cache() override;
+  bool flush_cache(Flush flush) override;
   bool run_held(const std::function<void()>& enqueue) override;
   bool is_throttled() override;
 
@@ -28,6 +28,7 @@ class CudaClock : public DeviceClock {
   CudaQueue& queue_;
   Allocator& allocator_;
   std::size_t flush_bytes_;
+  std::size_t brief_flush_bytes_;
   bool has_cache_hints_;
   std::array<Event, kMoments> moments_;
   Buffer gate_;

@@ -8,6 +8,12 @@ namespace lumascope {
 enum class Moment { begin, prepared, kernel_begin, kernel_end, verify_begin, verify_end };
 inline constexpr int kMoments = static_cast<int>(Moment::verify_end) + 1;
 
+/// How much other data goes through the cache to empty it.
+enum class Flush {
+  thorough,  ///< For benchmarks: on a GPU, 256 MiB or four times the cache.
+  brief,     ///< Twice the cache, which a frame can afford.
+};
+
 /// Times the work on a queue, and controls what else would colour those times.
 class DeviceClock {
  public:
@@ -23,7 +29,7 @@ class DeviceClock {
   /// Withdraws the priority that earlier kernels gave to cache lines.
   virtual void reset_cache_hints() {}
   /// Fills the cache with other data. False if there is no memory to do that with.
-  virtual bool flush_cache() = 0;
+  virtual bool flush_cache(Flush flush) = 0;
   /// Runs `enqueue` with the queue held, so that its work starts without launch gaps, and waits.
   /// False if `enqueue` itself waited for the device, which a hold only delays.
   virtual bool run_held(const std::function<void()>& enqueue) {

@@ -10,7 +10,7 @@ TrialTime LaunchTimer::time(const Trial& trial, const Launch& launch) {
 TrialTime LaunchTimer::time_held(const Trial& trial, const Launch& launch) {
   bool cache_warm = false;
   const auto enqueue = [&] {
-    if (trial.timing == Timing::cold) cache_warm = !clock_.flush_cache();
+    if (trial.timing == Timing::cold) cache_warm = !clock_.flush_cache(trial.flush);
     int slot = trial.first_slot;
     while (slot < trial.first_slot + trial.lead_in()) launch(slot++);
     clock_.mark(Moment::kernel_begin);
@@ -41,7 +41,7 @@ TrialTime LaunchTimer::time_one_by_one(const Trial& trial, const Launch& launch)
   clock_.reset_cache_hints();
   TrialTime mean;
   for (int i = -trial.lead_in(); i < trial.launches; ++i) {
-    mean.cache_warm = !clock_.flush_cache();
+    mean.cache_warm = !clock_.flush_cache(trial.flush);
     clock_.mark(Moment::kernel_begin);
     launch(trial.first_slot);
     clock_.mark(Moment::kernel_end);

@@ -23,6 +23,7 @@ struct Trial {
   Timing timing = Timing::cold;
   int first_slot = 0;
   int launches = 1;
+  Flush flush = Flush::thorough;
 
   /// How many launches come first, untimed.
   int lead_in() const { return timing == Timing::cold ? 0 : ceil_div(launches, 4); }

@@ -33,7 +33,8 @@ FinishedRun LoadedKernel::run(const RunOrder& order, const std::stop_token& canc
   if (std::exchange(checker_generation_, std::nullopt) != order.generation) make_checker(order);
 
   RunTimes times;
-  times.kernel = checker_->time(backend(), *kernel_, order.source, order.problem.weights);
+  times.kernel = checker_->time(backend(), *kernel_, order.source, order.problem.weights,
+                                {.flush = Flush::brief});
   DeviceClock& clock = *backend().clock;
   times.source = clock.microseconds(Moment::begin, Moment::prepared);
   if (!kernel_->has_own_process())

@@ -39,7 +39,7 @@ class LoadedKernel {
   /// Empty if it can run.
   const std::string& error() const { return error_; }
 
-  /// A checked run, timed cold as --bench would.
+  /// A checked run, timed cold.
   FinishedRun run(const RunOrder& order, const std::stop_token& cancel);
   /// Examines the last run, which must have finished.
   Examination examine(const Problem& problem, const DisplayRequest& display) {

@@ -7,7 +7,7 @@ function(embed_shader name source)
   add_custom_command(OUTPUT ${code}
     COMMAND Vulkan::glslc -O -Werror --target-env=vulkan1.1 -mfmt=num ${ARGN}
             ${shaders}/${source} -o ${code}
-    DEPENDS ${shaders}/${source} ${shaders}/constants.h VERBATIM)
+    DEPENDS ${shaders}/${source} ${shaders}/constants.h ${shaders}/canvas_filter.glsl VERBATIM)
   target_sources(lumascope_gfx PRIVATE ${code})
 endfunction()
 

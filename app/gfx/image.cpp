@@ -34,6 +34,10 @@ Image::Image(const Gpu& gpu, const ImageSpec& spec) : size_(spec.size), layers_(
 
   VkMemoryRequirements requirements{};
   vkGetImageMemoryRequirements(gpu.device(), handle(), &requirements);
+  // NVIDIA's driver maps an allocation with large pages only if it is a whole number of them. With
+  // small ones, a kernel on a large image takes 30% longer.
+  constexpr VkDeviceSize kLargePageBytes = 2 << 20;
+  if (spec.exported) requirements.size = round_up(requirements.size, kLargePageBytes);
   const VkExportMemoryAllocateInfo exportable{
       .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, .handleTypes = kAsFd};
   const VkMemoryDedicatedAllocateInfo dedicated{

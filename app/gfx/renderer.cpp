@@ -14,13 +14,14 @@ Renderer::Renderer(const Gpu& gpu, Target& target)
   }
 }
 
-void Renderer::retire(Slot& slot) {
+void Renderer::retire(std::uint32_t index) {
+  Slot& slot = slots_[index];
   if (!std::exchange(slot.submitted, false)) return;
   VkFence done = slot.done.get();
   check(vkWaitForFences(gpu_.device(), 1, &done, VK_TRUE, kTimeoutNanoseconds), "vkWaitForFences");
   check(vkResetFences(gpu_.device(), 1, &done), "vkResetFences");
   std::array<std::uint64_t, 2> ticks{};
-  check(vkGetQueryPoolResults(gpu_.device(), timestamps_.get(), 2 * slot_, 2, sizeof(ticks),
+  check(vkGetQueryPoolResults(gpu_.device(), timestamps_.get(), 2 * index, 2, sizeof(ticks),
                               ticks.data(), sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT),
         "vkGetQueryPoolResults");
   draw_microseconds_ =
@@ -28,7 +29,7 @@ void Renderer::retire(Slot& slot) {
 }
 
 std::optional<Size> Renderer::begin() {
-  retire(slots_[slot_]);
+  retire(slot_);
   const std::optional<Size> size = target_.acquire(slot_);
   if (!size) return size;
   if (!frame_ || frame_->size() != *size) {

@@ -33,6 +33,8 @@ class Renderer {
   /// Draws and presents. `pictures` may be null.
   void submit(Pictures* pictures, std::span<const Pane> panes);
 
+  /// Waits until the device has drawn the last frame submitted.
+  void await_last_frame() { retire((slot_ + kFramesInFlight - 1) % kFramesInFlight); }
   /// The last frame submitted.
   Screenshot read_frame() const;
   /// How long the device took to draw a recent frame.
@@ -45,7 +47,7 @@ class Renderer {
     Fence done;
     bool submitted = false;
   };
-  void retire(Slot& slot);
+  void retire(std::uint32_t index);
   Submission record(Pictures* pictures, std::span<const Pane> panes);
 
   const Gpu& gpu_;

@@ -16,6 +16,9 @@ void Viewer::draw(std::optional<double> advance) {
   std::vector<gfx::Pane> panes =
       with_ui_ ? draw_layout(session_) : bare_canvas(session_, {{}, *size});
   renderer_.end_ui();
+  // A GPU gives Vulkan and CUDA turns of about 2 ms. If CUDA has work waiting when a long drawing's
+  // turn ends, it takes a whole turn of its own only to wait for that drawing.
+  if (renderer_.draw_microseconds() > 1000) renderer_.await_last_frame();
 
   // Vulkan gets the frame only once the back end is known to have finished it.
   const Settings& settings = session_.view.settings;
