@@ -18,7 +18,7 @@ def white(image: torch.Tensor) -> int:
     return 1 if image.is_floating_point() else torch.iinfo(image.dtype).max
 
 
-@torch.compile(dynamic=False)
+@torch.compile(dynamic=False)  # type: ignore[untyped-decorator]
 def convert(rgb: torch.Tensor, out: torch.Tensor) -> None:
     channels = rgb.float().unbind(CHANNEL_AXIS)
     gray = 0.2989 * channels[RED] + 0.5870 * channels[GREEN] + 0.1140 * channels[BLUE]

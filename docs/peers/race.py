@@ -97,9 +97,9 @@ def check_agreement(kernels: dict[str, Kernel], images: Images) -> None:
 
 def time_last(*steps: Callable[[], object]) -> float:
     """Runs the steps after GPU MODE's 256 MiB fill, and returns the last one's microseconds."""
-    start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))  # type: ignore[no-untyped-call]
+    start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
     # The device waits until everything is enqueued, so that no time of Python's is counted.
-    torch.cuda._sleep(500_000)  # type: ignore[no-untyped-call]
+    torch.cuda._sleep(500_000)
     torch.empty(256 << 17, dtype=torch.int64, device="cuda").fill_(42)
     for step in steps[:-1]:
         step()
@@ -115,7 +115,8 @@ def repeated_job(data: torch.Tensor, repeats: int) -> Callable[[], object]:
     with torch.cuda.graph(graph):
         for _ in range(repeats):
             data.neg_()
-    return graph.replay
+    replay: Callable[[], object] = graph.replay
+    return replay
 
 
 def measures(sets: list[Images], job_data: torch.Tensor) -> dict[str, Measure]:
