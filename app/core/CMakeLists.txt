@@ -1,9 +1,8 @@
 lumascope_layer(core
   SOURCES error.cpp file_watch.cpp format.cpp formats.cpp interrupt.cpp packed_image.cpp
-          parallel.cpp size.cpp
-          statistics.cpp table.cpp text.cpp verdict.cpp weights.cpp
+          parallel.cpp size.cpp statistics.cpp table.cpp text.cpp verdict.cpp weights.cpp
   USES Threads::Threads)
 # For the pixel formats of the public library, and the constants that the shaders share.
-target_include_directories(lumascope_core PUBLIC
-  ${PROJECT_SOURCE_DIR}/cuda/include ${PROJECT_SOURCE_DIR}/shaders)
+get_filename_component(checkout ../.. ABSOLUTE)  # The fuzzer is another project, with its own root.
+target_include_directories(lumascope_core PUBLIC ${checkout}/cuda/include ${checkout}/shaders)
 target_compile_definitions(lumascope_core PUBLIC LUMASCOPE_VERSION="${PROJECT_VERSION}")

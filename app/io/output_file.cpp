@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "core/format.hpp"
 #include "core/interrupt.hpp"
 #include "io/message.hpp"
 

@@ -12,7 +12,7 @@ void Saver::take_screenshot(const std::function<gfx::Screenshot()>& draw) {
       write_screenshot(path, picture.view());
       return "";
     });
-  });
+  });  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): the task owns the function.
 }
 
 void Saver::poll() {

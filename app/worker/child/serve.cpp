@@ -41,13 +41,20 @@ Backend open_for_timing(int ordinal) {
   return backend;
 }
 
+/// As PyTorch names it.
+const char* dtype_of(SampleType type) {
+  switch (type) {
+    case SampleType::u8: return "uint8";
+    case SampleType::u16: return "uint16";
+    case SampleType::f16: return "float16";
+    case SampleType::bf16: return "bfloat16";
+    case SampleType::f32: break;
+  }
+  return "float32";
+}
+
 LumascopeFormat describe(PixelFormat format) {
-  constexpr Named<SampleType> kDtypes[] = {{"uint8", SampleType::u8},
-                                           {"uint16", SampleType::u16},
-                                           {"float16", SampleType::f16},
-                                           {"bfloat16", SampleType::bf16},
-                                           {"float32", SampleType::f32}};
-  return {name_of(kDtypes, format.type).data(), format.channels(), format.planar ? 1 : 0};
+  return {dtype_of(format.type), format.channels(), format.planar ? 1 : 0};
 }
 
 /// Drives one user's kernel as the program asks.
