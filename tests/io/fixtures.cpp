@@ -2,6 +2,7 @@
 
 #include <libdeflate.h>
 
+#include "core/format.hpp"
 #include "io/bytes.hpp"
 #include "io/owner.hpp"
 
