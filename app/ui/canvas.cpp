@@ -5,6 +5,11 @@
 namespace lumascope::ui {
 namespace {
 
+/// This counts the frame of the release, which may bring all the movement of a quick drag.
+bool is_item_held() {
+  return ImGui::IsItemActive() || ImGui::IsItemDeactivated();
+}
+
 using gfx::Content;
 
 Rect columns(Rect area, int from, int to) {
@@ -80,7 +85,7 @@ void drag_wipe(Settings& settings, Rect area) {
   ImGui::InvisibleButton("wipe", {2 * reach, size.y});
   if (ImGui::IsItemHovered() || ImGui::IsItemActive())
     ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (ImGui::IsItemActive()) {
+  if (is_item_held()) {
     settings.wipe =
         std::clamp((ImGui::GetMousePos().x - to_vec(area.origin).x) / size.x, 0.0F, 1.0F);
   }
@@ -106,7 +111,7 @@ std::optional<Rect> pan_and_zoom(Camera& camera, Rect area, const std::vector<Sh
   ImGui::SetCursorScreenPos(to_vec(area.origin));
   ImGui::InvisibleButton("pictures", to_vec(area.size),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
-  const bool is_dragged = ImGui::IsItemActive() && !ImGui::IsItemActivated();
+  const bool is_dragged = is_item_held() && !ImGui::IsItemActivated();
   if (is_dragged && io.MouseDelta != ImVec2()) camera.pan(io.MouseDelta.x, io.MouseDelta.y);
   if (!ImGui::IsItemHovered()) return std::nullopt;
 

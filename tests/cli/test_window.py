@@ -34,12 +34,10 @@ class Window(WindowTest):
         self.wait_for_pixel(320 - 44, 240 - 44, BLUE)
         self.quit()
 
-    def test_the_wipe_is_dragged(self):
+    def test_the_wipe_follows_a_drag_that_ends_within_a_frame(self):
         self.open(*BARS[:-1], "wipe")
         self.wait_for_pixel(440, 200, (76,) * 3)
-        self.xdotool(
-            "mousedown", 1, "sleep", 0.5, "mousemove", 600, 240, "sleep", 0.5, "mouseup", 1
-        )
+        self.xdotool("mousedown", 1, "mousemove", 600, 240, "mouseup", 1)
         self.wait_for_pixel(440, 200, RED)
         self.quit()
 

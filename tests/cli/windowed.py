@@ -64,9 +64,14 @@ class WindowTest(ProgramTest):
     def press(self, *keys):
         self.xdotool("key", *keys)
 
+    def shows_dialog(self):
+        # The X server paints the pointer into the screen, so look just left of the middle.
+        screen = self.snapshot()
+        return sum(screen.getpixel((x, 240))[0] in range(25, 60) for x in range(295, 315)) > 10
+
     def answer(self, keys, text):
         self.press(keys)
-        self.wait_for(lambda: self.pixel(320, 240)[0] in range(25, 60), "the dialog")
+        self.wait_for(self.shows_dialog, "the dialog")
         time.sleep(1)
         self.xdotool("type", text)
         self.press("Return")
