@@ -54,7 +54,10 @@ vec3 ramp(int stops[kRampStops], float level) {
 
 vec3 colour_of_mark(uint mark) {
   if (mark <= kMarkFullScale) return ramp(kErrorRamp, float(mark) / kMarkFullScale);
-  if (mark == kMarkWrong) return colour_of(kWrongColour);
+  if (mark < kMarkInf) {
+    float level = float((mark - kMarkWrong) / 2) / (kMarkWrongLevels - 1);
+    return (mark - kMarkWrong) % 2 == 1 ? ramp(kTooHighRamp, level) : ramp(kTooLowRamp, level);
+  }
   return colour_of(mark == kMarkInf ? kInfColour : mark == kMarkNan ? kNanColour : kUnwrittenColour);
 }
 

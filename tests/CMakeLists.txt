@@ -56,7 +56,7 @@ function(add_program_test module kind)
   set_tests_properties(cli.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500)
 endfunction()
 
-foreach(module usage bench kernels pixels python_kernels window displays serve browser shipping)
+foreach(module usage bench kernels diagnosis pixels python_kernels window displays serve browser shipping)
   add_program_test(${module} cpu)
 endforeach()
 add_program_test(gpu gpu)

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace lumascope {
@@ -12,16 +13,23 @@ enum class Placement {
   device,
   shared,  ///< Device memory that a child process can import.
   host,    ///< Host memory that the device can write without stalling its queue.
+  /// Whole pages of device memory, with kFenceBytes of addresses on each side at which any access
+  /// faults. The buffer may be larger than was asked for.
+  fenced,
 };
+
+inline constexpr std::size_t kFenceBytes = std::size_t{64} << 20U;
 
 /// Names shared memory to another process.
 using ShareHandle = std::array<std::byte, 64>;
 
-/// Memory aligned to 256 bytes, freed with the last copy of this.
+/// Aligned memory, freed with the last copy of this.
 struct Buffer {
+  static constexpr std::size_t kAlignment = 256;
+
   std::shared_ptr<std::byte> memory;
   std::size_t bytes = 0;
-  ShareHandle handle{};
+  std::optional<ShareHandle> handle;  ///< Of shared memory, unless the driver refuses to share.
 
   template <class T = std::byte>
   T* data() const {

@@ -1,5 +1,7 @@
 #include "backend/builtin_kernel.hpp"
 
+#include "backend/fenced_run.hpp"
+
 namespace lumascope {
 
 const Builtin& find_builtin(const Backend& backend, std::string_view name, const Formats& formats) {
@@ -41,6 +43,12 @@ TrialTime BuiltinKernel::time(const Workspace& workspace, const Trial& trial,
   return timer_.time(trial, [&](int slot) {
     builtin_.launch(workspace.input(slot), workspace.output(slot), weights);
   });
+}
+
+bool BuiltinKernel::reads_outside_input(const Workspace& workspace, const Weights& weights) {
+  run_fenced(allocator_, queue_, workspace.input(),
+             [&](PixelView input) { builtin_.launch(input, workspace.output(), weights); });
+  return false;
 }
 
 }  // namespace lumascope

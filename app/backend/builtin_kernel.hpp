@@ -16,15 +16,20 @@ std::vector<KernelSpec> builtin_specs(const Backend& backend, const Formats& for
 class BuiltinKernel final : public Kernel {
  public:
   BuiltinKernel(Backend& backend, const Builtin& builtin)
-      : queue_(*backend.queue), builtin_(builtin), timer_(*backend.clock, queue_) {}
+      : queue_(*backend.queue),
+        allocator_(*backend.allocator),
+        builtin_(builtin),
+        timer_(*backend.clock, queue_) {}
 
   std::optional<std::string> refusal(const Layout& layout) const override;
   void run(const Workspace& workspace, const Weights& weights) override;
   TrialTime time(const Workspace& workspace, const Trial& trial, const Weights& weights) override;
+  bool reads_outside_input(const Workspace& workspace, const Weights& weights) override;
   std::string cache_policy() const override { return builtin_.cache_policy; }
 
  private:
   Queue& queue_;
+  Allocator& allocator_;
   const Builtin& builtin_;
   LaunchTimer timer_;
 };

@@ -1,5 +1,6 @@
 #include <sys/mman.h>
 #include <sys/shm.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -14,6 +15,18 @@ namespace {
   throw CapacityError("out of memory allocating {}: use a smaller image", bytes_text(bytes));
 }
 
+Buffer allocate_fenced(std::size_t bytes) {
+  const std::size_t pages = round_up<std::size_t>(bytes, getpagesize());
+  const std::size_t whole = pages + 2 * kFenceBytes;
+  void* reserved = mmap(nullptr, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (reserved == MAP_FAILED) throw_no_memory(bytes);
+  const auto release = [=](std::byte* /*inside*/) { munmap(reserved, whole); };
+  Buffer buffer{{static_cast<std::byte*>(reserved) + kFenceBytes, release}, pages};
+  if (mprotect(buffer.data(), pages, PROT_READ | PROT_WRITE) != 0) throw_no_memory(bytes);
+  madvise(buffer.data(), pages, MADV_HUGEPAGE);
+  return buffer;
+}
+
 class CpuAllocator final : public Allocator {
  public:
   std::size_t free_bytes() override { return free_host_bytes(); }
@@ -21,6 +34,7 @@ class CpuAllocator final : public Allocator {
   Buffer allocate(std::size_t bytes, Placement placement) override {
     // Linux would promise the memory anyway, and kill the process when it is used.
     if (bytes > free_bytes()) throw_no_memory(bytes);
+    if (placement == Placement::fenced) return allocate_fenced(bytes);
     if (placement == Placement::shared) {
       // A System V segment has a plain number for a name, and vanishes with its last user.
       const int segment = shmget(IPC_PRIVATE, bytes, 0600);
@@ -61,6 +75,12 @@ class CpuQueue final : public Queue {
   void copy(PixelView from, PixelSpan to) override {
     for_each_row({to.size.width, to.rows()},
                  [&](int y) { std::memcpy(to.at({0, y}), from.at({0, y}), to.row_bytes()); });
+  }
+
+  void copy_bytes(const std::byte* from, std::byte* to, std::size_t count) override {
+    parallel_for(count, 1 << 20, [&](std::int64_t begin, std::int64_t end) {
+      std::memcpy(to + begin, from + begin, end - begin);
+    });
   }
 };
 

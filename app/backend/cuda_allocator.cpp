@@ -20,6 +20,7 @@ class CudaAllocator final : public Allocator {
   }
 
   Buffer allocate(std::size_t bytes, Placement placement) override {
+    if (placement == Placement::fenced) return allocate_cuda_fenced(bytes);
     void* memory = nullptr;
     if (placement == Placement::host) {
       check(cudaMallocHost(&memory, bytes), "cudaMallocHost");
@@ -31,8 +32,12 @@ class CudaAllocator final : public Allocator {
     Buffer buffer = own<cudaFree>(memory, bytes);
     if (placement == Placement::shared) {
       cudaIpcMemHandle_t handle{};
-      check(cudaIpcGetMemHandle(&handle, memory), "cudaIpcGetMemHandle");
-      buffer.handle = std::bit_cast<ShareHandle>(handle);
+      if (cudaIpcGetMemHandle(&handle, memory) == cudaSuccess) {
+        buffer.handle = std::bit_cast<ShareHandle>(handle);
+      } else {
+        // As it may under WSL2. The worker then gets copies: see worker/relay.hpp.
+        static_cast<void>(cudaGetLastError());
+      }
     }
     return buffer;
   }

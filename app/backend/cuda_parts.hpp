@@ -11,6 +11,7 @@ namespace lumascope {
 
 /// For the device that the calling thread uses.
 std::unique_ptr<Allocator> make_cuda_allocator();
+Buffer allocate_cuda_fenced(std::size_t bytes);
 std::unique_ptr<PixelPasses> make_cuda_passes(CudaQueue& queue, Allocator& allocator);
 std::vector<Builtin> cuda_builtins(const CudaQueue& queue);
 /// NVIDIA's own conversion, if its library is installed.

@@ -37,4 +37,8 @@ void CudaQueue::copy(PixelView from, PixelSpan to) {
         "cudaMemcpy2DAsync");
 }
 
+void CudaQueue::copy_bytes(const std::byte* from, std::byte* to, std::size_t count) {
+  check(cudaMemcpyAsync(to, from, count, cudaMemcpyDefault, stream()), "cudaMemcpyAsync");
+}
+
 }  // namespace lumascope

@@ -20,6 +20,7 @@ class CudaQueue : public Queue {
   void use_on_this_thread() final;
   void wait() override;
   void copy(PixelView from, PixelSpan to) override;
+  void copy_bytes(const std::byte* from, std::byte* to, std::size_t count) override;
 
  private:
   int ordinal_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 
 #include "backend/kernel_spec.hpp"
 #include "backend/timing.hpp"
@@ -33,8 +34,19 @@ class Kernel {
   virtual void run(const Workspace& workspace, const Weights& weights) = 0;
   virtual TrialTime time(const Workspace& workspace, const Trial& trial,
                          const Weights& weights) = 0;
+  /// Whether it reads outside the input of slot 0, as far as backend/fenced_run.hpp can tell. In
+  /// our own process such a read ends the program instead.
+  virtual bool reads_outside_input(const Workspace& workspace, const Weights& weights) = 0;
   /// Lets go of the last workspace, which it may otherwise keep until it is given the next.
   virtual void release_workspace() {}
+  /// Ends all that it has running. The next call starts it afresh.
+  virtual void end_process() {}
+
+  /// The same build, for a new process that remembers no earlier call. Null for a
+  /// kernel in our own process. Any thread may call this.
+  virtual std::unique_ptr<Kernel> fresh_copy(const std::stop_token& /*stop*/) const { return {}; }
+  /// As its source declares them, such as "float const*"; empty if unknown. It takes a build.
+  virtual std::vector<std::string> parameter_types() const { return {}; }
 
   /// Which hints it gives the cache; empty if none are known.
   virtual std::string cache_policy() const { return {}; }

@@ -17,6 +17,7 @@ class Queue {
   /// Between images of one size and format, in host or device memory. A copy to ordinary host
   /// memory blocks with no timeout, so wait() first.
   virtual void copy(PixelView from, PixelSpan to) = 0;
+  virtual void copy_bytes(const std::byte* from, std::byte* to, std::size_t count) = 0;
 };
 
 }  // namespace lumascope

@@ -2,12 +2,13 @@
 
 namespace lumascope {
 
-TrialTime LaunchTimer::time(const Trial& trial, const Launch& launch) {
-  return trial.timing == Timing::gpumode ? time_one_by_one(trial, launch)
-                                         : time_held(trial, launch);
+TrialTime LaunchTimer::time(const Trial& trial, const Launch& launch, const TrialHooks& hooks) {
+  return trial.timing == Timing::gpumode ? time_one_by_one(trial, launch, hooks)
+                                         : time_held(trial, launch, hooks);
 }
 
-TrialTime LaunchTimer::time_held(const Trial& trial, const Launch& launch) {
+TrialTime LaunchTimer::time_held(const Trial& trial, const Launch& launch,
+                                 const TrialHooks& hooks) {
   bool cache_warm = false;
   const auto enqueue = [&] {
     if (trial.timing == Timing::cold) cache_warm = !clock_.flush_cache(trial.flush);
@@ -16,6 +17,7 @@ TrialTime LaunchTimer::time_held(const Trial& trial, const Launch& launch) {
     clock_.mark(Moment::kernel_begin);
     while (slot <= trial.last_slot()) launch(slot++);
     clock_.mark(Moment::kernel_end);
+    hooks.after_stop();
   };
 
   for (;; ++blocked_holds_) {
@@ -35,16 +37,19 @@ TrialTime LaunchTimer::time_held(const Trial& trial, const Launch& launch) {
           cache_warm};
 }
 
-TrialTime LaunchTimer::time_one_by_one(const Trial& trial, const Launch& launch) {
+TrialTime LaunchTimer::time_one_by_one(const Trial& trial, const Launch& launch,
+                                       const TrialHooks& hooks) {
   // The evaluator runs one kernel in a fresh process. Here others take turns with it, so what they
   // left is cleared once, and the lead-in then leaves the cache as this kernel's own launches do.
   clock_.reset_cache_hints();
   TrialTime mean;
   for (int i = -trial.lead_in(); i < trial.launches; ++i) {
+    hooks.between_launches(i + trial.lead_in());
     mean.cache_warm = !clock_.flush_cache(trial.flush);
     clock_.mark(Moment::kernel_begin);
     launch(trial.first_slot);
     clock_.mark(Moment::kernel_end);
+    if (i == trial.launches - 1) hooks.after_stop();
     queue_.wait();
     if (i >= 0)
       mean.microseconds +=

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "backend/device_clock.hpp"
 #include "backend/queue.hpp"
 #include "core/names.hpp"
@@ -24,9 +26,13 @@ struct Trial {
   int first_slot = 0;
   int launches = 1;
   Flush flush = Flush::thorough;
+  /// A column of the input that holds values which the kernel has not seen, if there is one.
+  std::optional<int> fresh_column;
 
+  /// The column of the output that shows best whether the last launch has done its work.
+  int telling_column(Size size) const { return fresh_column.value_or(size.width - 1); }
   /// How many launches come first, untimed.
-  int lead_in() const { return timing == Timing::cold ? 0 : ceil_div(launches, 4); }
+  int lead_in() const { return launches == 1 ? 0 : ceil_div(launches, 4); }
   int last_slot() const {
     return timing == Timing::gpumode ? first_slot : first_slot + lead_in() + launches - 1;
   }
@@ -36,6 +42,17 @@ struct Trial {
 struct TrialTime {
   double microseconds = 0;  ///< Of one launch.
   bool cache_warm = false;  ///< A flush was due, and there was no memory for it.
+  /// The kernel left its results elsewhere, and only the last launch's was copied to its output.
+  bool kept_only_last = false;
+};
+
+/// Untimed work that a trial may include.
+struct TrialHooks {
+  /// Before each flush of `gpumode` timing, whose launches would otherwise all see one input. It is
+  /// told how many launches have been made.
+  std::function<void(int)> between_launches = [](int /*made*/) {};
+  /// Straight after the clock has stopped for the last time.
+  std::function<void()> after_stop = [] {};
 };
 
 /// Times every kernel, in the viewer and in the benchmark: built-in ones in the program, and users'
@@ -52,14 +69,14 @@ class LaunchTimer {
   LaunchTimer(DeviceClock& clock, Queue& queue) : clock_(clock), queue_(queue) {}
 
   /// Waits.
-  TrialTime time(const Trial& trial, const Launch& launch);
+  TrialTime time(const Trial& trial, const Launch& launch, const TrialHooks& hooks = {});
 
   /// Whether the kernel's launch code waits for the device, so that times include a round trip.
   bool launch_blocks() const { return blocked_holds_ == kMostAttempts - 1; }
 
  private:
-  TrialTime time_held(const Trial& trial, const Launch& launch);
-  TrialTime time_one_by_one(const Trial& trial, const Launch& launch);
+  TrialTime time_held(const Trial& trial, const Launch& launch, const TrialHooks& hooks);
+  TrialTime time_one_by_one(const Trial& trial, const Launch& launch, const TrialHooks& hooks);
 
   DeviceClock& clock_;
   Queue& queue_;

@@ -5,11 +5,12 @@ namespace lumascope {
 Workspace::Workspace(Buffer buffer, const Layout& layout)
     : buffer_(std::move(buffer)), layout_(layout) {
   const auto [input, output] = layout.formats;
-  std::byte* const first = buffer_.data() + GuardedImage::kUsualGuardBytes;
-  input_ = {layout.image(input, first)};
-  output_ = {layout.image(output, first + Layout::guarded(layout.input_bytes()))};
-  if (layout.fills_bytes() > 0)
-    fills_ = layout.image(output, buffer_.data() + layout.slots * layout.slot_bytes());
+  std::byte* const first = buffer_.data() + layout.slot_offset(0) + GuardedImage::kUsualGuardBytes;
+  output_ = {layout.image(output, first)};
+  input_ = {layout.image(input, first + Layout::guarded(layout.output_bytes()))};
+  if (layout.fills_bytes() > 0) fills_ = layout.image(output, buffer_.data());
+  glimpse_ =
+      PixelSpan::dense(buffer_.data() + layout.fills_bytes(), {1, layout.size.height}, output);
 }
 
 Workspace::Workspace(GuardedImage input, GuardedImage output)

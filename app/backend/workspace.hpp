@@ -15,8 +15,10 @@ struct GuardedImage {
 };
 
 /// Where a kernel's images lie in one buffer. It holds no pointers, so it means the same in a child
-/// process. Each slot is a guard band, the input, two guard bands, the output and a last guard
-/// band. For an integer output, room for its fills follows the last slot.
+/// process. Workspace::fills() and glimpse() come first. Then each slot is a guard band, the
+/// output, two guard bands, the input and a last guard band: in that order, so that reads far past
+/// the input's end do not copy the output's fill into the result, where it would pass for
+/// unwritten.
 struct Layout {
   Size size;
   Formats formats;
@@ -27,7 +29,11 @@ struct Layout {
   std::size_t output_bytes() const { return image(formats.output).bytes(); }
   std::size_t slot_bytes() const { return guarded(input_bytes()) + guarded(output_bytes()); }
   std::size_t fills_bytes() const { return is_integer(formats.output.type) ? output_bytes() : 0; }
-  std::size_t bytes() const { return slots * slot_bytes() + fills_bytes(); }
+  std::size_t glimpse_bytes() const { return bytes_of(formats.output.type) * size.height; }
+  std::size_t slot_offset(int slot) const {
+    return round_up(fills_bytes() + glimpse_bytes(), 4096UL) + slot * slot_bytes();
+  }
+  std::size_t bytes() const { return slot_offset(slots); }
 
   /// The shape of one of its images, which begins at `data`.
   PixelSpan image(PixelFormat format, std::byte* data = nullptr) const {
@@ -62,6 +68,9 @@ class Workspace {
   PixelSpan output(int slot = 0) const { return guarded_output(slot).pixels; }
   /// Room to remember what an integer output held before a run. Null for other outputs.
   PixelSpan fills() const { return fills_; }
+  /// One column of the output as it was at the moment when a kernel file returned. If the output
+  /// differs from it later, the kernel had not finished.
+  PixelSpan glimpse() const { return glimpse_; }
 
  private:
   GuardedImage in_slot(GuardedImage first, int slot) const {
@@ -74,6 +83,7 @@ class Workspace {
   GuardedImage input_;
   GuardedImage output_;
   PixelSpan fills_;
+  PixelSpan glimpse_;
 };
 
 }  // namespace lumascope

@@ -1,20 +1,12 @@
 #include "bench/benchmark.hpp"
 
-#include "bench/entries.hpp"
 #include "bench/nvtx_range.hpp"
-#include "bench/track.hpp"
+#include "bench/racer.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
 
 namespace lumascope {
 namespace {
-
-/// One entry on one track, with the row that reports on it.
-struct Racer {
-  const BenchmarkEntry* entry;
-  Track* track;
-  BenchRow row;
-};
 
 /// One run of --bench: a race for each source and timing.
 class Benchmark {
@@ -60,18 +52,19 @@ class Benchmark {
     return tracks;
   }
 
-  /// Each has been verified once, which also loads its code: that must not happen in a timed run.
+  /// Each has been verified once.
   std::vector<Racer> line_up(std::vector<Track>& tracks, Timing timing) {
     std::vector<Racer> racers;
     for (Track& track : tracks) {
       const Layout& layout = track.workspace().layout();
       for (const BenchmarkEntry& entry : entries_) {
         if (layout.pitched && !entry.converts()) continue;
-        Racer racer{&entry, &track, blank_row(entry, layout)};
+        Racer racer(backend_, plan_.problem, entry, track, timing);
+        racer.row.race = report_.races.size();
         try {
           if (const auto refusal = entry.kernel ? entry.kernel->refusal(layout) : std::nullopt)
             throw CapacityError("{}", *refusal);
-          verify(racer, timing);
+          racer.verify();
           racers.push_back(std::move(racer));
         } catch (const CapacityError& error) {
           report_.note(formatted("Left out at {}: {}.", to_string(layout.size), error.what()));
@@ -79,37 +72,6 @@ class Benchmark {
       }
     }
     return racers;
-  }
-
-  BenchRow blank_row(const BenchmarkEntry& entry, const Layout& layout) const {
-    return {.kernel = entry.name,
-            .race = report_.races.size(),
-            .pitched = layout.pitched,
-            .has_own_process = entry.has_own_process(),
-            .cache_policy = entry.kernel ? entry.kernel->cache_policy() : "",
-            .fault = entry.build_error};
-  }
-
-  /// Verifies a sample like all the others, on the same data, unless the row has failed already.
-  void verify(Racer& racer, Timing timing) {
-    BenchRow& row = racer.row;
-    if (!row.passed()) return;
-    Track& track = *racer.track;
-    Kernel& kernel = *racer.entry->kernel;
-    try {
-      kernel.run(track.workspace(), plan_.problem.weights);
-      if (!racer.entry->converts()) return;
-      const Trial trial = track.next_trial(timing);
-      RunChecker checker(track.workspace(), trial.last_slot());
-      checker.time(backend_, kernel, track.source(), plan_.problem.weights, trial);
-      row.audit = checker.examine(backend_, plan_.problem).audit();
-    } catch (const KernelError& error) {
-      row.fault = error.what();
-    }
-    if (row.audit.guards.input_modified) {
-      row.fault = row.kernel + " modifies its input, which the others share, so it has no time.";
-    }
-    if (!row.fault.empty()) track.refill(backend_);
   }
 
   RaceConditions conditions_on(const Track& track, Timing timing) const {
@@ -121,7 +83,8 @@ class Benchmark {
         .cache_warm = timing == Timing::sustained &&
                       device.is_cache_warm(layout.slots * plan_.problem.bytes_moved(layout.size)),
         .image = track.source().file,
-        .buffers = timing == Timing::gpumode ? 1 : layout.slots};
+        .buffers = timing == Timing::gpumode ? 1 : layout.slots,
+        .launches = timing == Timing::sustained ? track.sustained_launches() : 1};
   }
 
   void run_race(std::vector<Track>& tracks, Timing timing) {
@@ -134,9 +97,8 @@ class Benchmark {
     std::vector<Sampler> samplers;
     for (Racer& racer : racers) {
       samplers.push_back({[&] {
-        const NvtxRange one_sample(racer.entry->name);
-        const TrialTime time = racer.entry->kernel->time(
-            racer.track->workspace(), racer.track->next_trial(timing), plan_.problem.weights);
+        const NvtxRange one_sample(racer.entry.name);
+        const TrialTime time = racer.sample();
         conditions.cache_warm |= time.cache_warm;
         return time.microseconds;
       }});
@@ -153,11 +115,7 @@ class Benchmark {
       progress_((static_cast<double>(report_.races.size()) + share) / races, step);
       since_look = {};
     });
-    // Again, for a kernel that goes wrong only after many launches.
-    for (std::size_t i = 0; i < racers.size(); ++i) {
-      racers[i].row.fault = samplers[i].fault.value_or("");
-      verify(racers[i], timing);
-    }
+    for (std::size_t i = 0; i < racers.size(); ++i) racers[i].finish(samplers[i].fault);
     record(conditions, racers, samplers);
   }
 
@@ -173,18 +131,20 @@ class Benchmark {
     const std::size_t first_row = report_.rows.size();
     std::vector<std::vector<double>> times;
     for (std::size_t i = 0; i < racers.size(); ++i) {
-      auto& [entry, track, row] = racers[i];
-      if (entry->converts()) {
+      const BenchmarkEntry& entry = racers[i].entry;
+      BenchRow& row = racers[i].row;
+      if (entry.converts()) {
         if (row.fault.empty()) row.time = summarise(samplers[i].times);
         report_.rows.push_back(row);
         times.push_back(samplers[i].times);
         continue;
       }
       const double median = summarise(samplers[i].times).median;
-      conditions.ceilings.push_back({row.kernel, bytes_per_pixel_of(entry->role), median});
-      if (entry->role != Builtin::Role::copy) conditions.floor_us += median;
+      conditions.ceilings.push_back({row.kernel, bytes_per_pixel_of(entry.role), median});
+      if (entry.role != Builtin::Role::copy) conditions.floor_us += median;
     }
     const std::span rows = std::span(report_.rows).subspan(first_row);
+    refuse_impossible_times(rows, conditions, backend_.device, plan_.problem);
     rank(rows, times,
          {report_.timer_step_us, backend_.device.process_offset_us, conditions.ranks_by_mean()});
     if (!is_a_bound(conditions.floor_us, rows)) conditions.floor_us = 0;

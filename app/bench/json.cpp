@@ -30,6 +30,8 @@ void add_audit(Json& json, const Problem& problem, const Audit& audit, const std
                {"unwritten", audit.verdict.unwritten},
                {"overrun", audit.guards.overrun},
                {"input_modified", audit.guards.input_modified},
+               {"overread", audit.guards.overread},
+               {"finished_late", audit.guards.finished_late},
                {"max_error", audit.verdict.max_absolute},
                {"max_ulp", audit.verdict.max_ulps},
                {"max_tolerance_share", audit.verdict.max_share},
@@ -91,6 +93,18 @@ Json row_json(const BenchReport& report, const BenchRow& row) {
   return json;
 }
 
+Json sweep_summary(const SweepReport& sweep) {
+  const SweepCase* smallest = sweep.smallest_failure();
+  return {{"verdict", verdict_word(sweep.passed())},
+          {"cases", sweep.cases.size()},
+          {"failures", sweep.failures()},
+          {"smallest_failure", smallest == nullptr
+                                   ? Json()
+                                   : Json{{"width", smallest->size.width},
+                                          {"height", smallest->size.height},
+                                          {"pattern", name_of(kPatterns, smallest->pattern)}}}};
+}
+
 std::string dump(const Json& json) {
   // File names need not be UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -117,6 +131,7 @@ std::string to_json(const Route& route, const Problem& problem,
                              : Json()},
                {"cache_warm", frames->cache_warm},
                {"diagnosis", frames->diagnosis}});
+  if (frames->sweep) json["sweep"] = sweep_summary(*frames->sweep);
   add_audit(json, problem, frames->audit, frames->fault);
   return dump(json);
 }
@@ -129,6 +144,7 @@ std::string to_json(const BenchReport& report) {
       {"gpumode",
        "the same buffers, cache flushed before each launch, hints not reset, ranked by the mean"},
       {"handover_us", "not measured: the time of a frame less that of its other parts"},
+      {"kernel_files", "each sample has a new column of noise in its inputs, and is verified"},
       {"order", "interleaved, shuffled each round"},
       {"bytes_per_pixel", report.problem.formats.bytes_per_pixel()},
       {"timer_step_us", report.timer_step_us},
@@ -166,8 +182,10 @@ std::string to_json(const DeviceInfo& device, const Problem& problem,
                     {"width", tried.size.width},
                     {"height", tried.size.height},
                     {"pattern", name_of(kPatterns, tried.pattern)},
+                    {"seed", tried.seed ? Json(*tried.seed) : Json()},
                     {"verdict", verdict_word(tried.passed())},
-                    {"unrepeatable", tried.unrepeatable}};
+                    {"unrepeatable", tried.unrepeatable},
+                    {"keeps_old_result", tried.keeps_old_result}};
       add_audit(entry, problem, tried.audit, tried.fault);
       json["cases"].push_back(entry);
     }

@@ -20,8 +20,9 @@ struct FramesReport {
   Audit audit;  ///< Of the first frame that failed, or else the last.
   std::string fault;
   std::vector<std::string> diagnosis;
+  std::shared_ptr<const SweepReport> sweep;  ///< Of a kernel file, at other sizes.
 
-  bool passed() const { return fault.empty() && audit.passed(); }
+  bool passed() const { return fault.empty() && audit.passed() && (!sweep || sweep->passed()); }
 };
 
 /// A route whose transport is `automatic` stands for having no Vulkan.

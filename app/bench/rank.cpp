@@ -2,6 +2,32 @@
 
 namespace lumascope {
 
+void refuse_impossible_times(std::span<BenchRow> rows, const RaceConditions& race,
+                             const DeviceInfo& device, const Problem& problem) {
+  // A plane whose weight is zero need not be read.
+  if (race.cache_warm || std::ranges::count(problem.weights.rounded(), 0.0F) > 0) return;
+  // A CPU has no datasheet here, and the passes that measure it may fall well short of its best.
+  double most_gbps = device.peak_gbps;
+  for (const RaceConditions::Ceiling& ceiling : race.ceilings) {
+    const double gbps =
+        gigabytes_per_second(race.size.pixels() * ceiling.bytes_per_pixel, ceiling.median_us);
+    if (device.peak_gbps == 0) most_gbps = std::max(most_gbps, 3 * gbps);
+  }
+  // The cache may hold inputs at the start, and results at the end.
+  const auto cached = static_cast<std::int64_t>(2 * device.cache_bytes / race.launches);
+  const std::int64_t bytes = problem.bytes_moved(race.size) - cached;
+  for (BenchRow& row : rows) {
+    if (!row.time || most_gbps == 0 || gigabytes_per_second(bytes, row.time->median) <= most_gbps)
+      continue;
+    row.fault = formatted(
+        "{} took {:.2f} µs at {}, less than the memory needs for its bytes. Not all of its work "
+        "can "
+        "have been timed, so it has no time.",
+        row.label(), row.time->median, to_string(race.size));
+    row.time.reset();
+  }
+}
+
 void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
           const RankingRule& rule) {
   const auto figure_of = [&](std::size_t i) {

@@ -16,6 +16,7 @@ struct RaceConditions {
   bool throttled = false;
   std::string image;  ///< The file that was loaded; empty for a pattern.
   int buffers = 1;    ///< How many copies of the images the launches went round.
+  int launches = 1;   ///< How many were timed together.
 
   /// The time of a pass that only reads, writes or copies.
   struct Ceiling {
@@ -102,6 +103,11 @@ struct RankingRule {
   double process_offset_us = 0;  ///< Applies as well unless both kernels run in our process.
   bool by_mean = false;          ///< And not by the median.
 };
+
+/// Fails the rows whose launches cannot have moved their bytes in the time measured, even with all
+/// the help that the cache could give.
+void refuse_impossible_times(std::span<BenchRow> rows, const RaceConditions& race,
+                             const DeviceInfo& device, const Problem& problem);
 
 /// Gives the right rows of one race their rank and their standing against the best of the others.
 /// `times[i]` are the samples of `rows[i]`.

@@ -1,6 +1,7 @@
 #include "bench/track.hpp"
 
 #include "backend/cuda_clock.hpp"
+#include "core/pattern_pixels.hpp"
 
 namespace lumascope {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 /// Samples cycle through this many times the cache.
 constexpr std::size_t kCacheMultiple = 10;
 constexpr std::size_t kMostSlots = 128;
+constexpr int kFewestLaunches = 3;
 /// Under `gpumode` timing, a sample is the mean of this many launches.
 constexpr int kLaunchesOnOneSlot = 5;
 
@@ -15,6 +17,18 @@ int slots_to_outrun_cache(const DeviceInfo& device, const Layout& layout) {
   const std::size_t footprint = layout.size.pixels() * layout.formats.bytes_per_pixel();
   return static_cast<int>(
       std::min(ceil_div(kCacheMultiple * device.cache_bytes, footprint), kMostSlots));
+}
+
+int slots_in(int launches) {
+  return Trial{Timing::sustained, 0, launches}.last_slot() + 1;
+}
+
+/// With kernel files in the race, no trial may come to a slot twice: the second launch would find
+/// its work done.
+int launches_to_sustain(const DeviceInfo& device, const Layout& layout, bool has_files) {
+  int launches = std::max(slots_to_outrun_cache(device, layout), kFewestLaunches);
+  while (has_files && slots_in(launches) > layout.slots) --launches;
+  return launches;
 }
 
 /// What the racers will still ask for: each process a buffer to flush the cache with, and a user's
@@ -30,10 +44,12 @@ Workspace allocate_track(Backend& backend, Layout layout, int other_processes) {
   const std::size_t spare =
       free - std::min(free, headroom(backend.device, layout, other_processes));
   const auto fitting =
-      static_cast<int>(std::clamp<std::size_t>(spare / layout.bytes(), 1, kMostSlots));
+      static_cast<int>(std::clamp<std::size_t>(spare / layout.bytes(), 1, INT32_MAX));
   // Two even for a large image, where lines that a GPU was asked to keep would be reused.
-  const int fewest = backend.device.backend == BackendKind::cuda ? 2 : 1;
-  layout.slots = std::min(std::max(slots_to_outrun_cache(backend.device, layout), fewest), fitting);
+  const bool on_gpu = backend.device.backend == BackendKind::cuda;
+  int wanted = std::max(slots_to_outrun_cache(backend.device, layout), on_gpu ? 2 : 1);
+  if (other_processes > 0) wanted = slots_in(std::max(wanted, on_gpu ? kFewestLaunches : 1));
+  layout.slots = std::min(wanted, fitting);
   return {*backend.allocator, layout, other_processes > 0 ? Placement::shared : Placement::device};
 }
 
@@ -41,8 +57,7 @@ Workspace allocate_track(Backend& backend, Layout layout, int other_processes) {
 
 Trial TrialSequence::next(Timing timing) {
   if (timing == Timing::gpumode) return {timing, 0, kLaunchesOnOneSlot};
-  const Trial trial{timing, next_slot_,
-                    timing == Timing::cold ? 1 : std::max(launches_to_outrun_cache_, 3)};
+  const Trial trial{timing, next_slot_, timing == Timing::cold ? 1 : launches_};
   next_slot_ = (trial.last_slot() + 1) % slots_;
   return trial;
 }
@@ -50,8 +65,32 @@ Trial TrialSequence::next(Timing timing) {
 Track::Track(Backend& backend, Source source, Layout layout, int other_processes)
     : source_(std::move(source)),
       workspace_(allocate_track(backend, layout, other_processes)),
-      trials_(workspace_.layout().slots, slots_to_outrun_cache(backend.device, layout)) {
+      trials_(workspace_.layout().slots,
+              launches_to_sustain(backend.device, workspace_.layout(), other_processes > 0)) {
   refill(backend);
+}
+
+TrialTime Track::time_and_verify(Backend& backend, Kernel& kernel, const Problem& problem,
+                                 Timing timing, Audit& audit) {
+  Trial trial = next_trial(timing);
+  // In noise the column moves about, to catch a kernel that skips only a part. Any other picture
+  // has to stay what it is.
+  const bool is_noise = !source_.image && source_.pattern.pattern == Pattern::noise;
+  const auto width = static_cast<std::uint32_t>(source_.size.width);
+  const auto column =
+      static_cast<int>(is_noise ? pattern::scramble(columns_made_) % width : width / 2);
+  trial.fresh_column = column;
+  for (int slot = trial.first_slot; slot <= trial.last_slot(); ++slot)
+    backend.passes->generate({Pattern::noise, ~++columns_made_},
+                             workspace_.input(slot).column(column));
+  backend.queue->wait();
+
+  const TrialTime time = kernel.time(workspace_, trial, problem.weights);
+  const int checked = time.kept_only_last || timing == Timing::gpumode ? 1 : trial.launches;
+  for (int i = 0; i < checked; ++i)
+    audit.merge(audit_as_left(backend, workspace_, trial.last_slot() - i, problem));
+  audit.guards.finished_late |= has_finished_late(backend, workspace_, trial);
+  return time;
 }
 
 void Track::refill(Backend& backend) {

@@ -8,15 +8,15 @@ namespace lumascope {
 /// whichever kernel that was, so that none finds its data in the cache.
 class TrialSequence {
  public:
-  /// It takes `launches_to_outrun_cache` launches to push a slot's data out of the cache.
-  TrialSequence(int slots, int launches_to_outrun_cache)
-      : slots_(slots), launches_to_outrun_cache_(launches_to_outrun_cache) {}
+  /// A sustained trial has that many timed launches.
+  TrialSequence(int slots, int launches) : slots_(slots), launches_(launches) {}
 
   Trial next(Timing timing);
+  int launches() const { return launches_; }
 
  private:
   int slots_;
-  int launches_to_outrun_cache_;
+  int launches_;
   int next_slot_ = 0;
 };
 
@@ -30,6 +30,13 @@ class Track {
   const Workspace& workspace() const { return workspace_; }
   const Source& source() const { return source_; }
   Trial next_trial(Timing timing) { return trials_.next(timing); }
+  int sustained_launches() const { return trials_.launches(); }
+
+  /// Times a kernel file so that it cannot skip its work unseen. Each input of the trial first gets
+  /// a column of new noise, the outputs keep their old results, and every timed launch is verified.
+  /// What that finds is merged into `audit`.
+  TrialTime time_and_verify(Backend& backend, Kernel& kernel, const Problem& problem, Timing timing,
+                            Audit& audit);
 
   /// Gives every slot the source again.
   void refill(Backend& backend);
@@ -38,6 +45,7 @@ class Track {
   Source source_;
   Workspace workspace_;
   TrialSequence trials_;
+  std::uint32_t columns_made_ = 0;
 };
 
 }  // namespace lumascope

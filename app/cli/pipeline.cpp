@@ -84,7 +84,8 @@ void time_frames(const Options& options, Devices& devices,
 
 /// One for each kernel on each image or size.
 std::vector<ui::SessionOptions> sessions_to_time(const Options& options, const Backend& backend) {
-  const ui::SessionOptions common = session_options(options, backend);
+  ui::SessionOptions common = session_options(options, backend);
+  common.workbench.checks_other_sizes = false;
   std::vector<Size> sizes = options.sizes;
   if (sizes.empty() && options.images.empty()) {
     const bool on_gpu = backend.device.backend == BackendKind::cuda;

@@ -24,7 +24,8 @@ FramesReport run_frames(ui::Viewer& viewer, int frames) {
   report.kernel_us = session.history.kernel_microseconds(last);
   report.cache_warm = session.history.is_cache_warm();
   report.diagnosis = session.history.diagnosis(last);
-  std::ranges::copy(last.status.caveats, std::back_inserter(report.diagnosis));
+  std::ranges::copy(last.status.notes(), std::back_inserter(report.diagnosis));
+  report.sweep = last.status.sweep;
   report.fault = last.status.build_error + last.status.fault;
   return report;
 }
@@ -41,6 +42,7 @@ std::string describe(const FramesReport& report, const Route& route, const Probl
     text += formatted(", {:.1f}% of peak", 100 * rate / route.device.peak_gbps);
   text += formatted("{}\n{}\n", report.cache_warm ? ", cache-warm" : "",
                     to_string(report.audit, problem.formats));
+  if (report.sweep) text += formatted("Other sizes: {}\n", summary_of(*report.sweep));
   for (const std::string& sentence : report.diagnosis) text += sentence + "\n";
   return text;
 }

@@ -36,6 +36,18 @@ using InputError = ErrorOf<ExitCode::bad_input>;
 /// A device is missing, lost or misbehaving.
 using DeviceError = ErrorOf<ExitCode::no_device>;
 
+/// The kernel was still running at the timeout.
+class KernelHang : public KernelError {
+ public:
+  using KernelError::KernelError;
+};
+
+/// The kernel touched memory that is not there.
+class KernelBadAddress : public KernelError {
+ public:
+  using KernelError::KernelError;
+};
+
 /// The job does not fit the device. The device still works, so a smaller job can follow.
 class CapacityError : public DeviceError {
  public:

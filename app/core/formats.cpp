@@ -47,6 +47,11 @@ std::string to_string(const Formats& formats) {
   return to_string(formats.input) + ":" + to_string(formats.output);
 }
 
+const char* c_type_of(SampleType type) {
+  if (is_integer(type)) return type == SampleType::u8 ? "uint8_t" : "uint16_t";
+  return type == SampleType::f32 ? "float" : type == SampleType::f16 ? "__half" : "__nv_bfloat16";
+}
+
 const char* sample_noun(SampleType type) {
   if (type == SampleType::f32) return "float";
   return type == SampleType::u8 ? "byte" : "16-bit sample";

@@ -46,6 +46,7 @@ struct DisplayRequest {
   GraySpan result;
   MarkSpan marks;
   ErrorScale mark_scale = ErrorScale::tolerance;
+  float error_range = 1;
 };
 
 /// One pass over a kernel's input and output that judges every pixel.
@@ -53,7 +54,8 @@ struct InspectionJob {
   PixelView input;
   PixelView output;
   PixelRule rule;
-  /// What each output pixel held before the run. Null if all held poison_bits().
+  /// What each output pixel held before the run. Without this, a float is unwritten if it holds
+  /// poison_bits(), and every integer counts as written.
   PixelView fills;
   DisplayRequest display;
 
@@ -99,8 +101,9 @@ struct PixelTotals {
     const SampleType type = job.output.format.type;
     const Rgb rgb = stored_colour(input, job.input.format);
     const float stored = stored_value(output, type);
-    const bool is_unwritten =
-        output == (job.fills.data == nullptr ? poison_bits(type) : load_pixel(job.fills, at)[0]);
+    const bool is_unwritten = job.fills.data == nullptr
+                                  ? !is_integer(type) && output == poison_bits(type)
+                                  : output == load_pixel(job.fills, at)[0];
     const PixelError error = is_unwritten ? PixelError::beyond_measure(Outcome::unwritten)
                                           : judge(rgb, stored, job.rule);
     const std::uint32_t pixel = static_cast<std::uint32_t>(at.y) * job.output.size.width + at.x;
@@ -125,7 +128,7 @@ struct PixelTotals {
   LUMASCOPE_PIXEL_CODE static void display(const InspectionJob& job, Point at, Rgb rgb, float gray,
                                            const PixelError& error) {
     const DisplayRequest& to = job.display;
-    if (to.marks.data != nullptr) *to.marks.at(at) = mark_of(error, to.mark_scale);
+    if (to.marks.data != nullptr) *to.marks.at(at) = mark_of(error, to.mark_scale, to.error_range);
     if (to.result.data != nullptr) *to.result.at(at) = gray;
     if (to.source.data == nullptr) return;
     const float white = full_scale(job.input.format.type);

@@ -32,6 +32,7 @@ struct PixelError {
   float absolute = 0;
   float ulps = 0;   ///< In units of the last place of the reference, in the output's type.
   float share = 0;  ///< Of the error allowed; above 1 fails.
+  bool is_too_low = false;
 
   static constexpr PixelError beyond_measure(Outcome outcome) {
     return {outcome, INFINITY, INFINITY, INFINITY};
@@ -108,7 +109,7 @@ LUMASCOPE_PIXEL_CODE PixelError judge_level(Rgb rgb, float got, const PixelRule&
   const auto levels = static_cast<float>(error);
   const float share = levels / fmaxf(capped_float(allowed), 0.5F);
   return {is_right ? Outcome::right : Outcome::wrong, levels, levels,
-          is_right ? fminf(share, 1) : share};
+          is_right ? fminf(share, 1) : share, got < reference};
 }
 
 /// Judges a pixel that the kernel did write. `rgb` and `got` are stored values.
@@ -134,7 +135,7 @@ LUMASCOPE_PIXEL_CODE PixelError judge(Rgb rgb, float got, const PixelRule& rule)
   const double allowed = tolerance > rounding ? tolerance : rounding;
   const float absolute = capped_float(error);
   return {error > allowed ? Outcome::wrong : Outcome::right, absolute, quotient(absolute, ulp),
-          quotient(absolute, capped_float(allowed))};
+          quotient(absolute, capped_float(allowed)), got < reference};
 }
 
 }  // namespace lumascope

@@ -34,6 +34,8 @@ struct Pixels {
     return data + p.y * pitch + static_cast<std::size_t>(p.x) * format.step_bytes();
   }
 
+  constexpr Pixels column(int x) const { return {at({x, 0}), pitch, {1, size.height}, format}; }
+
   /// The same memory, for code that knows the format.
   template <class T, int Channels>
   constexpr auto as() const {

@@ -65,11 +65,11 @@ LUMASCOPE_PIXEL_CODE std::uint32_t nearest_bits(float unit, SampleType type) {
 #endif
 }
 
-/// What fills an output before a kernel runs: a NaN that no arithmetic on ordinary inputs makes.
+/// What fills an output before a kernel runs: a signalling NaN, which no arithmetic makes.
 /// Every integer is a possible result, so there it is only the first of two fills.
 constexpr std::uint32_t poison_bits(SampleType type) {
   if (is_integer(type)) return type == SampleType::u8 ? 0xDE : 0xDEAD;
-  return type == SampleType::f32 ? kPoisonBits : type == SampleType::f16 ? 0x7EAD : 0x7FDE;
+  return type == SampleType::f32 ? kPoisonBits : type == SampleType::f16 ? 0x7CAD : 0x7F9E;
 }
 
 /// The bits of one pixel's samples, in the order in which they are stored. Absent ones are 0.

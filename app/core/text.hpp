@@ -5,10 +5,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/format.hpp"
 
 namespace lumascope {
+
+using Sentences = std::vector<std::string>;
 
 std::string_view trim(std::string_view text);
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "verify/run_checker.hpp"
+#include "verify/diagnosis/read_map.hpp"
+#include "verify/sweep.hpp"
 
 namespace lumascope {
 
@@ -12,6 +13,20 @@ struct KernelStatus {
   std::string fault;        ///< It does not run again until the next save or source.
   std::vector<std::string> caveats;
 
+  // What is found out about a kernel file in the background.
+  bool awaits_sweep = false;
+  std::shared_ptr<const SweepReport> sweep;  ///< Of the running build, for the present problem.
+  std::shared_ptr<const ReadMap> reads;  ///< Made only on request, and perhaps for another size.
+
+  bool fails_elsewhere() const { return sweep && !sweep->passed(); }
+  /// The caveats and the sweep's notes, each once.
+  Sentences notes() const {
+    Sentences all = caveats;
+    for (const std::string& note : sweep ? sweep->notes : Sentences{}) {
+      if (std::ranges::count(all, note) == 0) all.push_back(note);
+    }
+    return all;
+  }
   bool can_run() const { return has_build && fault.empty(); }
   bool is_broken() const { return !build_error.empty() || !fault.empty(); }
   bool operator==(const KernelStatus&) const = default;
@@ -21,6 +36,7 @@ struct KernelStatus {
 struct DisplayOptions {
   Range histogram_range;
   std::optional<ErrorScale> marks;  ///< Set while the error map is on show.
+  float error_range = 1;            ///< The error, in stored values, that gets the strongest mark.
 
   bool operator==(const DisplayOptions&) const = default;
 };
@@ -45,6 +61,7 @@ struct RunTimes {
   double flush = 0;   ///< Getting ready for a cold launch; 0 if another process did that.
   TrialTime kernel;
   double verify = 0;
+  bool is_disturbed = false;  ///< The background check was using the device too.
 };
 
 /// All that is known after one frame. It never changes: the next frame makes another.
@@ -60,7 +77,8 @@ struct FrameResult {
   std::optional<Examination> examination;  ///< Nothing if there is no result to show.
   DisplayOptions display;
   RunTimes times;
-  std::vector<std::string> value_findings;
+  /// The untimed run that came before it, if there was one and it failed.
+  std::optional<Audit> failed_first_run;
   Probe probe;
 
   std::optional<Audit> audit() const {

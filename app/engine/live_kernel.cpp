@@ -70,6 +70,10 @@ bool LiveKernel::poll() {
   retire_current();
   current_ = std::move(built);
   status_ = {.has_build = true};
+  if (current_->kernel().has_own_process()) {
+    check_ = std::make_unique<BackgroundCheck>(current_->kernel(), backend_.device,
+                                               spec_.options.timeout_seconds);
+  }
   return true;
 }
 
@@ -80,6 +84,7 @@ void LiveKernel::retire_current() {
     Task<FinishedRun> run;
   };
   if (current_) disposer_.dispose(Retired{std::move(current_), std::move(run_)});
+  if (check_) disposer_.dispose(std::move(check_));
 }
 
 void LiveKernel::start(RunOrder order) {

@@ -2,6 +2,7 @@
 
 #include "core/disposer.hpp"
 #include "core/file_watch.hpp"
+#include "engine/background_check.hpp"
 #include "engine/loaded_kernel.hpp"
 
 namespace lumascope {
@@ -26,6 +27,11 @@ class LiveKernel {
 
   /// Notices saves and finished builds. True when a new build has taken over.
   bool poll();
+  /// Keeps the background's findings about a kernel file up with the request.
+  void check(const CheckRequest& request) {
+    if (check_) check_->poll(request, status_);
+  }
+  bool is_checking() const { return check_ && check_->is_using_device(); }
   void rebuild();
   void retry() { status_.fault.clear(); }
 
@@ -49,6 +55,7 @@ class LiveKernel {
   FileWatch watch_;
   KernelStatus status_;
   std::unique_ptr<LoadedKernel> current_;
+  std::unique_ptr<BackgroundCheck> check_;
   Task<FinishedRun> run_;
   Task<std::unique_ptr<LoadedKernel>> build_;
 };

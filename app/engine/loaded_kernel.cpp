@@ -1,7 +1,6 @@
 #include "engine/loaded_kernel.hpp"
 
 #include "backend/open.hpp"
-#include "verify/value_sample.hpp"
 #include "worker/open_kernel.hpp"
 
 namespace lumascope {
@@ -30,7 +29,9 @@ LoadedKernel::~LoadedKernel() {
 FinishedRun LoadedKernel::run(const RunOrder& order, const std::stop_token& cancel) {
   const std::stop_callback forward(cancel, [this] { stop_.request_stop(); });
   backend().queue->use_on_this_thread();
-  if (std::exchange(checker_generation_, std::nullopt) != order.generation) make_checker(order);
+  Audit first_run;
+  if (std::exchange(checker_generation_, std::nullopt) != order.generation)
+    first_run = make_checker(order);
 
   RunTimes times;
   times.kernel = checker_->time(backend(), *kernel_, order.source, order.problem.weights,
@@ -41,11 +42,17 @@ FinishedRun LoadedKernel::run(const RunOrder& order, const std::stop_token& canc
     times.flush = clock.microseconds(Moment::prepared, Moment::kernel_begin);
   checker_generation_ = order.generation;
 
-  if (std::exchange(probed_, order.problem) != order.problem) probe(order.problem);
-  return {order, times, value_findings_, kernel_->caveats()};
+  return {order, times, first_run.passed() ? std::nullopt : std::optional(first_run),
+          kernel_->caveats()};
 }
 
-void LoadedKernel::make_checker(const RunOrder& order) {
+Examination LoadedKernel::examine(const Problem& problem, const DisplayRequest& display) {
+  Examination found = checker_->examine(frames_, problem, display);
+  found.guards.merge(first_guards_);
+  return found;
+}
+
+Audit LoadedKernel::make_checker(const RunOrder& order) {
   // The old workspace goes first, since the device may not have room for both.
   checker_.reset();
   kernel_->release_workspace();
@@ -55,15 +62,22 @@ void LoadedKernel::make_checker(const RunOrder& order) {
                               kernel_->placement()));
   // Untimed, because a first launch loads or compiles code.
   checker_->run(backend(), *kernel_, order.source, order.problem.weights);
-}
+  if (!kernel_->has_own_process()) return {};
 
-void LoadedKernel::probe(const Problem& problem) {
-  value_findings_.clear();
+  Audit audit = checker_->examine(backend(), order.problem).audit();
   try {
-    value_findings_ = probe_values(backend(), *kernel_, problem);
-  } catch (const KernelError&) {  // NOLINT(bugprone-empty-catch)
-    // A fault at the probe's size is not a fault of the picture on show.
+    if (!audit.guards.input_modified &&
+        kernel_->reads_outside_input(checker_->workspace(), order.problem.weights)) {
+      audit.guards.overread = true;
+      // That ended its process, so the next launch is a first one again.
+      checker_->run(backend(), *kernel_, order.source, order.problem.weights);
+    }
+  } catch (const CapacityError&) {
+    // There is no room for a second copy of the input. The sweep still looks at small sizes.
+    checker_->run(backend(), *kernel_, order.source, order.problem.weights);
   }
+  first_guards_ = {.overrun = audit.guards.overrun, .overread = audit.guards.overread};
+  return audit;
 }
 
 }  // namespace lumascope

@@ -19,7 +19,7 @@ struct RunOrder {
 struct FinishedRun {
   RunOrder order;
   RunTimes times;
-  std::vector<std::string> value_findings;
+  std::optional<Audit> failed_first_run;
   std::vector<std::string> caveats;
 };
 
@@ -42,14 +42,12 @@ class LoadedKernel {
   /// A checked run, timed cold.
   FinishedRun run(const RunOrder& order, const std::stop_token& cancel);
   /// Examines the last run, which must have finished.
-  Examination examine(const Problem& problem, const DisplayRequest& display) {
-    return checker_->examine(frames_, problem, display);
-  }
+  Examination examine(const Problem& problem, const DisplayRequest& display);
 
  private:
   Backend& backend() { return own_backend_ ? *own_backend_ : frames_; }
-  void make_checker(const RunOrder& order);
-  void probe(const Problem& problem);
+  /// Returns the audit of a first run.
+  Audit make_checker(const RunOrder& order);
 
   Backend& frames_;
   std::unique_ptr<Backend> own_backend_;
@@ -58,8 +56,8 @@ class LoadedKernel {
   std::string error_;
   std::unique_ptr<RunChecker> checker_;
   std::optional<int> checker_generation_;  ///< Nothing after a run that failed.
-  std::optional<Problem> probed_;
-  std::vector<std::string> value_findings_;
+  /// What only the untimed runs at this size could see. It holds for the timed ones as well.
+  GuardReport first_guards_;
 };
 
 }  // namespace lumascope

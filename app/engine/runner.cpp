@@ -19,6 +19,13 @@ Range histogram_range_after(const FrameResult& last) {
   return {std::min(0.0F, values.min), std::max(1.0F, values.max)};
 }
 
+/// The error map's scale for wrong pixels ends at the power of ten above the last result's worst.
+float error_range_after(const FrameResult& last) {
+  const float largest = last.audit().value_or(Audit{}).verdict.max_absolute;
+  if (largest > 0 && largest < 1e30F) return std::pow(10.0F, std::ceil(std::log10(largest)));
+  return full_scale(last.problem.formats.output.type);
+}
+
 Rect if_inside(Rect area, Size size) {
   const Rect whole{{}, size};
   const Point last{area.origin.x + area.size.width - 1, area.origin.y + area.size.height - 1};
@@ -27,8 +34,11 @@ Rect if_inside(Rect area, Size size) {
 
 }  // namespace
 
-Runner::Runner(Devices& devices, bool waits_for_kernel)
-    : backend_(*devices.backend), waits_for_kernel_(waits_for_kernel), shown_(devices) {}
+Runner::Runner(Devices& devices, bool waits_for_kernel, bool checks_other_sizes)
+    : backend_(*devices.backend),
+      waits_for_kernel_(waits_for_kernel),
+      checks_other_sizes_(checks_other_sizes),
+      shown_(devices) {}
 
 void Runner::set_kernel(const KernelSpec& spec, const Problem& problem) {
   auto kernel = std::make_unique<LiveKernel>(spec, problem.formats, backend_, disposer_);
@@ -63,12 +73,25 @@ void Runner::start_generation() {
 
 bool Runner::poll() {
   const bool is_new_build = kernel_->poll();
+  if (checks_other_sizes_) check_in_background();
   if (is_new_build) start_generation();
   if (result_->status == kernel_->status()) return is_new_build;
   FrameResult updated = *result_;
   updated.status = kernel_->status();
   result_ = std::make_shared<FrameResult>(std::move(updated));
   return true;
+}
+
+void Runner::check_in_background() {
+  // Tracing a large image takes seconds, so it waits until someone looks at pixels that are wrong.
+  const std::optional<Audit> audit = result_->audit();
+  const bool is_asked = audit && audit->verdict.wrong > 0 && result_->probe.area.size.pixels() > 0;
+  const bool was_checking = kernel_->is_checking();
+  kernel_->check(
+      {problem_, is_asked ? std::optional(source_.size) : std::nullopt, waits_for_kernel_});
+  is_run_disturbed_ |= was_checking || kernel_->is_checking();
+  // A paused kernel may have no time yet but a disturbed one.
+  outdated_ |= was_checking && !kernel_->is_checking();
 }
 
 bool Runner::is_behind() const {
@@ -80,6 +103,7 @@ void Runner::start_run() {
   kernel_->start({source_, problem_, result_->generation,
                   kernel_->works_in_place() ? std::optional(shown_.as_workspace()) : std::nullopt});
   since_start_ = {};
+  is_run_disturbed_ = kernel_->is_checking();
   outdated_ = false;
 }
 
@@ -111,13 +135,15 @@ void Runner::run_frame(const FrameRequest& request) {
 
   FrameResult frame = *result_;
   frame.status = kernel_->status();
-  const DisplayOptions display{histogram_range_after(frame), request.marks};
+  const DisplayOptions display{histogram_range_after(frame), request.marks,
+                               request.marks ? error_range_after(frame) : 1};
   if (run && run->order.generation == frame.generation) {
     frame.run_number = ++runs_;
     frame.source = run->order.source;
     frame.problem = run->order.problem;
     frame.times = run->times;
-    frame.value_findings = run->value_findings;
+    frame.times.is_disturbed = is_run_disturbed_;
+    frame.failed_first_run = run->failed_first_run;
     examine(frame, display);
   } else if (!frame.examination || has_lost_result()) {
     frame.examination.reset();

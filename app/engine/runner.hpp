@@ -19,8 +19,9 @@ struct FrameRequest {
 class Runner {
  public:
   /// With `waits_for_kernel`, a frame waits for a user's kernel however long that takes. A window
-  /// cannot, and shows the last result meanwhile.
-  Runner(Devices& devices, bool waits_for_kernel);
+  /// cannot, and shows the last result meanwhile. With `checks_other_sizes`, each build of a
+  /// kernel file gets a BackgroundCheck.
+  Runner(Devices& devices, bool waits_for_kernel, bool checks_other_sizes);
 
   /// Both throw, and change nothing, if the source does not fit or the kernel does not exist.
   /// A kernel must be set first.
@@ -38,8 +39,10 @@ class Runner {
 
   /// Notices saves and finished builds. True if there is something new to show.
   bool poll();
-  /// Whether a kernel is being built, or an old one cleared away.
-  bool is_preparing() { return disposer_.is_busy() || kernel_->status().building; }
+  /// Whether a kernel is being built or swept, or an old one cleared away.
+  bool is_preparing() {
+    return disposer_.is_busy() || kernel_->status().building || kernel_->status().awaits_sweep;
+  }
   /// Whether frames are needed even while paused, to bring in a result.
   bool is_behind() const;
 
@@ -52,18 +55,21 @@ class Runner {
 
  private:
   void start_generation();
+  void check_in_background();
   void start_run();
   bool has_lost_result() const;
   void examine(FrameResult& frame, const DisplayOptions& options);
 
   Backend& backend_;
   bool waits_for_kernel_;
+  bool checks_other_sizes_;
   ShownImages shown_;
   Disposer disposer_;
   std::unique_ptr<LiveKernel> kernel_;
   Problem problem_;
   Source source_;
   bool outdated_ = true;  ///< No run of this kernel, problem and source has started yet.
+  bool is_run_disturbed_ = false;
   Stopwatch since_start_;
   std::int64_t runs_ = 0;
   std::shared_ptr<const FrameResult> result_ = std::make_shared<FrameResult>();

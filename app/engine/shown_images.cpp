@@ -50,6 +50,7 @@ DisplayRequest ShownImages::request_for(const Source& source, const Formats& for
   if (options.marks) {
     request.marks = to.marks;
     request.mark_scale = *options.marks;
+    request.error_range = options.error_range;
     changed_.marks = true;
   }
   return request;

@@ -4,6 +4,12 @@
 
 namespace lumascope {
 
+void VerdictHistory::count(const Audit& audit) {
+  if (failed_ == 0) audit_ = audit;
+  ++runs_;
+  failed_ += audit.passed() ? 0 : 1;
+}
+
 void VerdictHistory::add(const FrameResult& frame) {
   std::pair subject{frame.source, frame.problem};
   subject.first.pattern.time = 0;  // A scene is one subject, however it moves.
@@ -16,9 +22,9 @@ void VerdictHistory::add(const FrameResult& frame) {
 
   const std::optional<Audit> audit = frame.audit();
   if (!audit || std::exchange(last_run_, frame.run_number) == frame.run_number) return;
-  if (failed_ == 0) audit_ = *audit;
-  ++runs_;
-  failed_ += audit->passed() ? 0 : 1;
+  if (frame.failed_first_run && audit->passed()) count(*frame.failed_first_run);
+  count(*audit);
+  if (frame.times.is_disturbed) return;
   cache_warm_ = frame.times.kernel.cache_warm;
   times_.push_back(frame.times.kernel.microseconds);
   if (times_.size() > kMostTimes) times_.pop_front();
@@ -30,8 +36,13 @@ std::optional<double> VerdictHistory::kernel_microseconds(const FrameResult& fra
 }
 
 std::vector<std::string> VerdictHistory::diagnosis(const FrameResult& frame) const {
-  if (!frame.examination) return {};
-  return diagnose(audit_, frame.source.size, frame.problem.formats, frame.value_findings);
+  const KernelStatus& status = frame.status;
+  Sentences findings = status.sweep ? status.sweep->diagnosis : Sentences{};
+  // The sweep explains better, unless it never met the failure.
+  if (!frame.examination || status.fails_elsewhere()) return findings;
+  std::ranges::copy(describe(audit_, frame.source.size, frame.problem.formats),
+                    std::back_inserter(findings));
+  return findings;
 }
 
 }  // namespace lumascope

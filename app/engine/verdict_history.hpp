@@ -30,6 +30,8 @@ class VerdictHistory {
   std::vector<std::string> diagnosis(const FrameResult& frame) const;
 
  private:
+  void count(const Audit& audit);
+
   int generation_ = 0;
   std::int64_t last_run_ = 0;
   std::pair<Source, Problem> subject_;

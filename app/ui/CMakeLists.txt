@@ -12,7 +12,7 @@ endforeach()
 
 lumascope_layer(ui
   SOURCES camera.cpp canvas.cpp canvas_labels.cpp commands.cpp compare_panel.cpp controls_panel.cpp
-          dialogs.cpp file_dialog.cpp formats_control.cpp gallery.cpp histogram_panel.cpp
+          dialogs.cpp error_legend.cpp file_dialog.cpp formats_control.cpp gallery.cpp histogram_panel.cpp
           kernel_comparison.cpp layout.cpp messages.cpp notices.cpp run_loop.cpp saver.cpp
           session.cpp settings.cpp speed_panel.cpp status_bar.cpp theme.cpp top_bar.cpp
           verdict_panel.cpp viewer.cpp widgets.cpp workbench.cpp

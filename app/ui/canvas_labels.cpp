@@ -1,5 +1,5 @@
-#include "constants.h"
 #include "ui/canvas.hpp"
+#include "ui/error_legend.hpp"
 #include "ui/probed_pixel.hpp"
 #include "ui/widgets.hpp"
 
@@ -26,8 +26,9 @@ std::string value_text(const Session& session, Content content, Point at) {
   if (error.outcome == Outcome::unwritten) return "unwritten";
   if (content == Content::output || !std::isfinite(gray))
     return formatted("{:.{}g}", gray, digits(output));
-  if (is_integer(output.type)) return formatted("{:g} off", error.absolute);
-  return formatted("{:.1e}\n{:.2g} ULP", error.absolute, error.ulps);
+  const float difference = error.is_too_low ? -error.absolute : error.absolute;
+  if (is_integer(output.type)) return formatted("{:+g}", difference + 0.0F);
+  return formatted("{:+.1e}\n{:.2g} ULP", difference, error.ulps);
 }
 
 void draw_values(const Session& session, const Showing& showing) {
@@ -47,51 +48,12 @@ void draw_values(const Session& session, const Showing& showing) {
 }
 
 /// A ring, since a lone pixel is easy to miss.
-void draw_marker(const Session& session, const Showing& showing, std::uint32_t pixel) {
+void draw_marker(const Session& session, const Showing& showing, std::uint32_t pixel, Ring ring) {
   if (pixel == Verdict::kNoPixel) return;
   const ImVec2 centre =
       centre_of(session, showing, pixel_position(pixel, session.workbench.source().size));
-  const float radius = std::max(scaled(11), 0.72F * static_cast<float>(session.view.camera.zoom()));
-  ImGui::GetWindowDrawList()->AddCircle(centre, radius, kWell, 0, scaled(4));
-  ImGui::GetWindowDrawList()->AddCircle(centre, radius, kText, 0, scaled(2));
-}
-
-void draw_legend(ErrorScale scale, ImVec2 corner) {
-  const bool in_ulps = scale == ErrorScale::ulp;
-  const float line = ImGui::GetTextLineHeightWithSpacing();
-  const float pad = scaled(10);
-  const float width = scaled(270);
-  ImDrawList* canvas = ImGui::GetWindowDrawList();
-  canvas->AddRectFilled(corner, corner + ImVec2(width + 2 * pad, 3.6F * line + 2 * pad), kScrim,
-                        scaled(5));
-
-  ImVec2 at = corner + ImVec2(pad, pad - scaled(2));
-  canvas->AddText(at, kText, in_ulps ? "Error in ULP" : "Error as a share of the tolerance (log)");
-  at.y += line;
-  const float step = width / (kRampStops - 1);
-  for (int stop = 0; stop + 1 < kRampStops; ++stop) {
-    const ImU32 from = colour(kErrorRamp[stop]);
-    const ImU32 to = colour(kErrorRamp[stop + 1]);
-    canvas->AddRectFilledMultiColor(at + ImVec2(stop * step, 0),
-                                    at + ImVec2((stop + 1) * step, line / 2), from, to, to, from);
-  }
-  at.y += 0.6F * line;
-  const std::string high = in_ulps ? formatted("{:g} or more", kFullScaleUlps) : "100%";
-  canvas->AddText(
-      at, kMuted,
-      in_ulps ? "0" : formatted("{:g}%", 100 * std::pow(10.0, -kToleranceDecades)).c_str());
-  canvas->AddText(at + ImVec2(width - ImGui::CalcTextSize(high.c_str()).x, 0), kMuted,
-                  high.c_str());
-  at.y += 1.2F * line;
-  for (const auto& [name, hex] : {std::pair{"wrong", kWrongColour},
-                                  {"unwritten", kUnwrittenColour},
-                                  {"NaN", kNanColour},
-                                  {"Inf", kInfColour}}) {
-    canvas->AddRectFilled(at + ImVec2(0, scaled(4)), at + ImVec2(scaled(11), scaled(15)),
-                          colour(hex), scaled(2));
-    canvas->AddText(at + ImVec2(scaled(16), 0), kText, name);
-    at.x += ImGui::CalcTextSize(name).x + scaled(30);
-  }
+  draw_ring(centre, std::max(scaled(11), 0.72F * static_cast<float>(session.view.camera.zoom())),
+            ring);
 }
 
 std::string title_of(const Session& session, Content content) {
@@ -119,9 +81,10 @@ void draw_canvas_labels(const Session& session, const Showing& showing, bool at_
 
   const float margin = scaled(10);
   if (showing.content == Content::error) {
-    if (audit) draw_marker(session, showing, audit->verdict.first_failing);
-    if (audit && audit->verdict.wrong > 0) draw_marker(session, showing, audit->verdict.worst);
-    draw_legend(session.view.settings.error_scale, corner + ImVec2(margin, margin));
+    if (audit) draw_marker(session, showing, audit->verdict.first_failing, Ring::first);
+    if (audit && audit->verdict.wrong > 0)
+      draw_marker(session, showing, audit->verdict.worst, Ring::worst);
+    draw_error_legend(session, corner + ImVec2(margin, margin));
   } else {
     badge(corner + ImVec2(at_right ? size.x - margin : margin, margin), {at_right ? 1.0F : 0.0F, 0},
           title_of(session, showing.content));

@@ -121,6 +121,7 @@ constexpr Command kCommands[] = {
     {"Run", "Single step", 0, [](Session& s) { s.playback.paused = s.playback.step_wanted = true; }, {}, "."},
     {"Run", "Next kernel", ImGuiKey_K, next_kernel},
     {"Run", "Next pattern", ImGuiKey_P, next_pattern},
+    {"Run", "Open smallest failure", ImGuiKey_S, open_smallest_failure},
     {"Run", "Vsync", ImGuiKey_V, [](Session& s) { s.view.settings.vsync ^= true; },
      [](const Session& s) { return s.view.settings.vsync; }},
     {"Run", "Compare kernels", ImGuiKey_M, [](Session& s) { s.view.shows_comparison ^= true; },
@@ -174,6 +175,15 @@ void handle_keys(Session& session) {
     const bool always = command.keys == (kCtrl | ImGuiKey_Q);
     if ((always || !is_typing) && is_pressed(command)) command.run(session);
   }
+}
+
+void open_smallest_failure(Session& session) {
+  const std::shared_ptr<const SweepReport>& sweep = session.frame().status.sweep;
+  const std::optional<SweepCase> failure = sweep ? sweep->reproduction.in_viewer : std::nullopt;
+  if (!failure) return session.notices.inform("No other size is known to fail.");
+  session.workbench.show_pattern({failure->pattern, failure->seed.value_or(1)}, failure->size);
+  session.view.settings.view = ViewMode::error;
+  session.view.camera.fit();
 }
 
 void look_at(Session& session, Point pixel) {

@@ -29,4 +29,7 @@ void handle_keys(Session& session);
 /// Centres a pixel, close enough to read its values.
 void look_at(Session& session, Point pixel);
 
+/// Shows the case that the quick sweep found, in the error view.
+void open_smallest_failure(Session& session);
+
 }  // namespace lumascope::ui

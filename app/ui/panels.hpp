@@ -14,7 +14,7 @@ int draw_top_bar(Session& session);
 void draw_status_bar(const Session& session, Rect area);
 
 // The side panel, from top to bottom.
-void draw_verdict_panel(const Session& session);
+void draw_verdict_panel(Session& session);
 void draw_speed_panel(const Session& session);
 void draw_controls_panel(Session& session);
 void draw_formats_control(Workbench& workbench);

@@ -32,12 +32,20 @@ bool is_ui_active() {
   return !context.InputEventsQueue.empty() || is_key_held || awaits_tooltip || is_fading;
 }
 
+/// PASS only when nothing speaks against it and nothing is still to be heard.
+const char* verdict_for_title(const Session& session) {
+  const KernelStatus& status = session.frame().status;
+  if (!status.build_error.empty()) return " · BUILD FAILED";
+  if (!status.fault.empty()) return " · FAULT";
+  if (status.building || !session.frame().audit()) return "";
+  if (session.has_wrong_run()) return " · FAIL";
+  return status.awaits_sweep ? "" : " · PASS";
+}
+
 /// While nobody watches, the kernel does not run, and so there is no verdict to vouch for.
 std::string title_of(const Session& session, bool is_watched) {
-  const char* verdict = session.history.failed() == 0 ? " · PASS" : " · FAIL";
   return formatted("{} · {}{} · Lumascope", session.workbench.source_name(),
-                   session.workbench.kernel().name(),
-                   is_watched && session.frame().audit() ? verdict : "");
+                   session.workbench.kernel().name(), is_watched ? verdict_for_title(session) : "");
 }
 
 host::Motion motion_of(const Session& session) {

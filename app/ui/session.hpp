@@ -27,8 +27,10 @@ struct Session {
   const FrameResult& frame() const { return *workbench.runner().result(); }
   /// The kernel rests during a comparison, which it would disturb.
   bool is_playing() const { return !playback.paused && !comparison.is_running(); }
-  /// Whether a run has failed, or the kernel did not build or has a fault.
-  bool has_failed() const { return history.failed() > 0 || frame().status.is_broken(); }
+  /// Whether a run has been wrong, in the frames or at another size.
+  bool has_wrong_run() const { return history.failed() > 0 || frame().status.fails_elsewhere(); }
+  /// That, or the kernel did not build or has a fault.
+  bool has_failed() const { return has_wrong_run() || frame().status.is_broken(); }
 
   /// Lets each part take up its commands and finished work. True if there is news to show.
   bool poll();

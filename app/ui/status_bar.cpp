@@ -47,7 +47,16 @@ Wordings describe_hovered(const Session& session) {
     return {formatted("{}  →  unwritten   ref {:.12g}", input, reference), brief + "  →  unwritten",
             place + "   unwritten"};
   }
-  const char* wrong = error.outcome == Outcome::right ? "" : "  WRONG";
+  const std::string wrong = error.outcome == Outcome::right ? "" : "  WRONG";
+  const std::shared_ptr<const ReadMap>& reads = session.frame().status.reads;
+  if (reads && reads->size == session.frame().source.size) {
+    if (const std::string reading = reads->describe(pixel); !reading.empty()) {
+      return {
+          formatted("{}  →  Y {:.4g}   ref {:.4g}{}: {}", brief, gray, reference, wrong, reading),
+          formatted("{}   Y {:.4g}{}: {}", place, gray, wrong, reading),
+          formatted("{}   Y {:.4g}{}", place, gray, wrong)};
+    }
+  }
   return {formatted("{}  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", input, gray,
                     reference, error.absolute, error.ulps, wrong),
           formatted("{}  →  Y {:.4g}   error {:.3g}{}", brief, gray, error.absolute, wrong),

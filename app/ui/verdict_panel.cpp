@@ -1,3 +1,4 @@
+#include "ui/commands.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
@@ -19,9 +20,10 @@ Headline headline_of(const Session& session) {
     const VerdictHistory& history = session.history;
     if (history.failed() > 0 && history.failed() < history.runs())
       remark = formatted("in {} of {} frames", grouped(history.failed()), grouped(history.runs()));
+    if (history.failed() == 0 && status.fails_elsewhere()) remark = "at other sizes or values";
     if (is_stale) remark = "stale: last good build";
     if (status.building) remark = "rebuilding…";
-    if (history.failed() > 0) return {"FAIL", kBad, remark};
+    if (session.has_wrong_run()) return {"FAIL", kBad, remark};
     return {"PASS", is_stale ? kCaution : kGood, remark};
   }
   if (!session.workbench.has_source()) return {"NO IMAGE", kMuted};
@@ -46,13 +48,25 @@ void draw_largest_error(const Verdict& verdict, SampleType type) {
   fact("Of the tolerance", is_finite ? figure(100 * verdict.max_share, 2) + "%" : "beyond any");
 }
 
-}  // namespace
+/// The verdict of the quick sweep beside the frame's own, and a way to see where it fails.
+void draw_sweep(Session& session) {
+  const KernelStatus& status = session.frame().status;
+  if (!status.sweep && !status.awaits_sweep) return;
+  if (session.frame().examination && status.fails_elsewhere()) {
+    const bool passes = session.history.failed() == 0;
+    fact("This image", passes ? "PASS" : "FAIL", passes ? kGood : kBad);
+  }
+  if (!status.sweep || (status.sweep->passed() && status.sweep->cases.empty()))
+    return fact("Other sizes", status.sweep ? "not checked" : "checking…", kMuted);
+  const SweepReport& sweep = *status.sweep;
+  fact("Other sizes", summary_of(sweep), sweep.passed() ? kText : kBad);
+  if (const std::optional<SweepCase>& failure = sweep.reproduction.in_viewer) {
+    const std::string label = formatted("Open the smallest failure, {}", to_string(failure->size));
+    if (ImGui::Button(label.c_str(), {-1, 0})) open_smallest_failure(session);
+  }
+}
 
-void draw_verdict_panel(const Session& session) {
-  const Headline headline = headline_of(session);
-  big_text(headline.word, 46, headline.tint);
-  remark_beside(headline.remark, 46, headline.tint == kCaution ? kCaution : kMuted);
-
+void draw_counts(const Session& session) {
   const std::optional<Audit> audit = session.frame().audit();
   if (!audit) {
     for (const char* name : {"Wrong", "Unwritten", "Largest error", "Of the tolerance"})
@@ -63,10 +77,23 @@ void draw_verdict_panel(const Session& session) {
   count("Wrong", verdict.wrong);
   count("Unwritten", verdict.unwritten);
   if (audit->guards.overrun > 0) count("Written out of bounds", audit->guards.overrun);
+  if (audit->guards.overread) fact("Reads outside its input", "yes", kBad);
   draw_largest_error(verdict, session.frame().problem.formats.output.type);
+}
+
+}  // namespace
+
+void draw_verdict_panel(Session& session) {
+  const Headline headline = headline_of(session);
+  big_text(headline.word, 46, headline.tint);
+  remark_beside(headline.remark, 46, headline.tint == kCaution ? kCaution : kMuted);
+  draw_counts(session);
+  draw_sweep(session);
+
+  const KernelStatus& status = session.frame().status;
   for (const std::string& sentence : session.history.diagnosis(session.frame()))
     wrapped_text(sentence, kCaution);
-  for (const std::string& caveat : session.frame().status.caveats) wrapped_text(caveat, kMuted);
+  for (const std::string& note : status.notes()) wrapped_text(note, kMuted);
 }
 
 }  // namespace lumascope::ui

@@ -18,7 +18,7 @@ Workbench::Workbench(Devices& devices, const WorkbenchOptions& options, Notices&
       notices_(notices),
       first_problem_(options.problem),
       worker_(options.worker),
-      runner_(devices, waits_for_kernel),
+      runner_(devices, waits_for_kernel, options.checks_other_sizes),
       gallery_(options.layout),
       pattern_(options.pattern),
       pattern_size_(options.size.value_or(default_size(devices.route))) {

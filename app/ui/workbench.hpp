@@ -14,7 +14,8 @@ struct WorkbenchOptions {
   std::optional<Size> size;         ///< Of a pattern.
   std::vector<KernelSpec> kernels;  ///< The first one runs; files among the rest join the menu.
   Problem problem;
-  WorkerOptions worker;  ///< For kernel files that are opened later.
+  WorkerOptions worker;            ///< For kernel files that are opened later.
+  bool checks_other_sizes = true;  ///< Kernel files get a quick sweep after each build.
 };
 
 /// Which kernel runs on which source, and the commands that change that. A command takes effect at

@@ -1,37 +1,59 @@
 #include "verify/audit.hpp"
 
-#include "verify/diagnosis.hpp"
-
 namespace lumascope {
+namespace {
 
-std::vector<std::string> diagnose(const Audit& audit, Size size, const Formats& formats,
-                                  std::vector<std::string> findings) {
-  if (audit.verdict.wrong > 0 && findings.empty()) {
-    findings.push_back(formatted(
-        "No explanation fits the wrong pixels at {}: look at the indexing and at special values.",
-        to_string(size)));
+std::string overrun_of(const GuardReport& guards, const Formats& formats) {
+  return counted(guards.overrun, sample_noun(formats.output.type)) + " written out of bounds";
+}
+
+}  // namespace
+
+Sentences GuardReport::remarks() const {
+  Sentences remarks;
+  if (input_modified) remarks.emplace_back("input modified");
+  if (overread) remarks.emplace_back("reads outside its input");
+  if (finished_late) remarks.emplace_back("finishes after it returns");
+  return remarks;
+}
+
+Sentences describe(const Audit& audit, Size size, const Formats& formats) {
+  const auto& [verdict, guards] = audit;
+  const std::string at = to_string(size);
+  const auto place = [&](std::uint32_t pixel) {
+    const Point first = pixel_position(pixel, size);
+    return formatted("({}, {})", first.x, first.y);
+  };
+  if (guards.finished_late) {
+    return {formatted(
+        "The work goes on after the kernel returns, first at {}: wait for its threads before "
+        "returning.",
+        at)};
   }
-  if (audit.verdict.unwritten > 0) findings.push_back(diagnose_unwritten(audit.verdict, size));
-  if (audit.guards.overrun > 0) {
-    findings.push_back(formatted("It overruns its buffers: {} written out of bounds at {}.",
-                                 counted(audit.guards.overrun, sample_noun(formats.output.type)),
-                                 to_string(size)));
+  Sentences facts;
+  if (verdict.wrong > 0) {
+    facts.push_back(formatted("{} wrong at {}, the worst at {}.", counted(verdict.wrong, "pixel"),
+                              at, place(verdict.worst)));
   }
-  if (audit.guards.input_modified) {
-    findings.push_back(formatted("It modifies its input at {}.", to_string(size)));
+  if (verdict.unwritten > 0) {
+    facts.push_back(formatted("{} left unwritten at {}, the first at {}.",
+                              counted(verdict.unwritten, "pixel"), at,
+                              place(verdict.first_unwritten)));
   }
-  return findings;
+  if (guards.overrun > 0)
+    facts.push_back(
+        formatted("It overruns its buffers: {} at {}.", overrun_of(guards, formats), at));
+  if (guards.overread) facts.push_back(formatted("It reads outside its input at {}.", at));
+  if (guards.input_modified) facts.push_back(formatted("It modifies its input at {}.", at));
+  return facts;
 }
 
 std::string to_string(const Audit& audit, const Formats& formats) {
-  std::string text = audit.passed() || !audit.verdict.passed()
-                         ? to_string(audit.verdict, formats.output.type)
-                         : "FAIL";
-  if (audit.guards.overrun > 0) {
-    text += formatted(", {} written out of bounds",
-                      counted(audit.guards.overrun, sample_noun(formats.output.type)));
-  }
-  return audit.guards.input_modified ? text + ", input modified" : text;
+  Sentences parts = audit.guards.remarks();
+  if (audit.guards.overrun > 0) parts.insert(parts.begin(), overrun_of(audit.guards, formats));
+  const bool tells_all = audit.passed() || !audit.verdict.passed();
+  parts.insert(parts.begin(), tells_all ? to_string(audit.verdict, formats.output.type) : "FAIL");
+  return join(parts, ", ");
 }
 
 }  // namespace lumascope

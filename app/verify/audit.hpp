@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "core/text.hpp"
 #include "core/verdict.hpp"
 
 namespace lumascope {
@@ -10,7 +9,17 @@ namespace lumascope {
 struct GuardReport {
   std::int64_t overrun = 0;  ///< Samples written to the guard bands.
   bool input_modified = false;
+  bool overread = false;       ///< It read outside its input. Only a fenced run can tell.
+  bool finished_late = false;  ///< Its output changed after it had returned.
 
+  void merge(const GuardReport& other) {
+    overrun = std::max(overrun, other.overrun);
+    input_modified |= other.input_modified;
+    overread |= other.overread;
+    finished_late |= other.finished_late;
+  }
+  /// "input modified" and the like, for all but the overrun.
+  Sentences remarks() const;
   bool operator==(const GuardReport&) const = default;
 };
 
@@ -20,13 +29,17 @@ struct Audit {
   GuardReport guards;
 
   bool passed() const { return verdict.passed() && guards == GuardReport{}; }
+  /// Takes in another run. The first verdict that failed stands.
+  void merge(const Audit& other) {
+    if (verdict.passed()) verdict = other.verdict;
+    guards.merge(other.guards);
+  }
 };
 
 /// "PASS, largest error ...", or "FAIL, 3 floats written out of bounds".
 std::string to_string(const Audit& audit, const Formats& formats);
 
-/// Adds what one audit shows to the findings of diagnose_values().
-std::vector<std::string> diagnose(const Audit& audit, Size size, const Formats& formats,
-                                  std::vector<std::string> findings);
+/// Says what went wrong at that size, with no guess at why.
+Sentences describe(const Audit& audit, Size size, const Formats& formats);
 
 }  // namespace lumascope

@@ -4,24 +4,26 @@ namespace lumascope {
 
 void RunChecker::run(Backend& backend, Kernel& kernel, const Source& source,
                      const Weights& weights) {
-  watch(backend, kernel, source, [&] { kernel.run(workspace_, weights); });
+  watch(backend, kernel, source, {}, [&] { kernel.run(workspace_, weights); });
 }
 
 TrialTime RunChecker::time(Backend& backend, Kernel& kernel, const Source& source,
                            const Weights& weights, const Trial& trial) {
   TrialTime time;
-  watch(backend, kernel, source, [&] { time = kernel.time(workspace_, trial, weights); });
+  watch(backend, kernel, source, trial, [&] { time = kernel.time(workspace_, trial, weights); });
   return time;
 }
 
 void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& source,
-                       const std::function<void()>& launch) {
+                       const Trial& trial, const std::function<void()>& launch) {
   PixelPasses& passes = *backend.passes;
   const bool writes_source = !std::exchange(input_is_intact_, false) || source != source_;
   source_ = source;
   paint_ = Paint::first;
   overrun_painted_over_ = 0;
+  was_input_restored_ = false;
   guards_.reset();
+  glimpsed_.reset();
 
   backend.clock->mark(Moment::begin);
   if (writes_source) source.write_to(backend, workspace_.input(slot_));
@@ -39,9 +41,19 @@ void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& sou
   launch();
   if (!kernel.has_own_process()) finish_preparing();
 
-  if (!workspace_.layout().formats.has_integers()) return;
-  change_fills(backend);
-  launch();
+  if (workspace_.layout().formats.has_integers()) {
+    // On an input that the first run had changed, the second could write its fill by chance.
+    if (kernel.has_own_process()) restore_input(backend);
+    change_fills(backend);
+    launch();
+  }
+  if (kernel.has_own_process()) glimpsed_ = trial;
+}
+
+void RunChecker::restore_input(Backend& backend) {
+  backend.passes->take_fingerprint(workspace_.input(slot_));
+  was_input_restored_ = backend.passes->results().fingerprint != source_fingerprint_;
+  if (was_input_restored_) source_.write_to(backend, workspace_.input(slot_));
 }
 
 void RunChecker::change_fills(Backend& backend) {
@@ -65,8 +77,9 @@ Examination RunChecker::examine(Backend& backend, const Problem& problem,
   const PassResults& found = passes.results();
   const bool input_modified = found.inspection.input_fingerprint != source_fingerprint_;
   if (!guards_) {
-    guards_ = {overrun_painted_over_ + static_cast<std::int64_t>(found.guard_count),
-               input_modified};
+    guards_ = {.overrun = overrun_painted_over_ + static_cast<std::int64_t>(found.guard_count),
+               .input_modified = input_modified || was_input_restored_,
+               .finished_late = glimpsed_ && has_finished_late(backend, workspace_, *glimpsed_)};
   }
   if (input_modified) {
     source_.write_to(backend, workspace_.input(slot_));
@@ -74,6 +87,22 @@ Examination RunChecker::examine(Backend& backend, const Problem& problem,
   }
   input_is_intact_ = true;
   return {passes.results().inspection, *guards_};
+}
+
+Audit audit_as_left(Backend& backend, const Workspace& workspace, int slot,
+                    const Problem& problem) {
+  backend.passes->inspect({workspace.input(slot), workspace.output(slot), PixelRule::of(problem)});
+  return {backend.passes->results().inspection.verdict};
+}
+
+bool has_finished_late(Backend& backend, const Workspace& workspace, const Trial& trial) {
+  const auto fingerprint = [&](PixelView column) {
+    backend.passes->take_fingerprint(column);
+    return backend.passes->results().fingerprint;
+  };
+  const PixelSpan output = workspace.output(trial.last_slot());
+  return fingerprint(workspace.glimpse()) !=
+         fingerprint(output.column(trial.telling_column(output.size)));
 }
 
 Audit audit_run(Backend& backend, Kernel& kernel, const Workspace& workspace, const Source& source,

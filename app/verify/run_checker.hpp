@@ -40,8 +40,9 @@ class RunChecker {
   Examination examine(Backend& backend, const Problem& problem, const DisplayRequest& display = {});
 
  private:
-  void watch(Backend& backend, const Kernel& kernel, const Source& source,
+  void watch(Backend& backend, const Kernel& kernel, const Source& source, const Trial& trial,
              const std::function<void()>& launch);
+  void restore_input(Backend& backend);
   void change_fills(Backend& backend);
 
   Workspace workspace_;
@@ -50,10 +51,19 @@ class RunChecker {
   std::uint64_t source_fingerprint_ = 0;
   /// Whether the input is known to hold source_ still, so that a still image is uploaded only once.
   bool input_is_intact_ = false;
+  bool was_input_restored_ = false;  ///< Between the two runs of integers.
   Paint paint_ = Paint::first;
+  std::optional<Trial> glimpsed_;  ///< The last run, if it left a glimpse of its output.
   std::int64_t overrun_painted_over_ = 0;
   std::optional<GuardReport> guards_;  ///< Of the last run, once it has been examined.
 };
+
+/// Judges what a trial has left in a slot that nobody prepared, and whose output may therefore have
+/// held anything, such as an earlier result. The guard bands are not looked at.
+Audit audit_as_left(Backend& backend, const Workspace& workspace, int slot, const Problem& problem);
+
+/// Whether the output of a kernel file's trial has changed since the kernel returned.
+bool has_finished_late(Backend& backend, const Workspace& workspace, const Trial& trial);
 
 /// Runs a kernel once on slot 0, and audits that.
 Audit audit_run(Backend& backend, Kernel& kernel, const Workspace& workspace, const Source& source,

@@ -1,157 +1,144 @@
 #include "verify/sweep.hpp"
 
-#include "core/interrupt.hpp"
-#include "verify/value_sample.hpp"
-#include "worker/user_kernel.hpp"
+#include "core/stopwatch.hpp"
+#include "verify/diagnosis/extent.hpp"
+#include "verify/diagnosis/findings.hpp"
+#include "verify/diagnosis/probe.hpp"
 
 namespace lumascope {
 namespace {
 
 /// Each costs a whole timeout.
 constexpr int kMostHangs = 3;
+/// Each read that is caught costs the kernel its process, which on a GPU is slow to start.
+constexpr double kMostOverreadSeconds = 2;
 
-/// One run of --check on one kernel.
+/// Takes one kernel through the steps of a plan.
 class Sweep {
  public:
-  Sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan)
-      : backend_(backend), kernel_(kernel), plan_(plan) {}
+  Sweep(CaseRunner& runner, const SweepPlan& plan) : runner_(runner), plan_(plan) {}
 
-  SweepReport run(const Progress& progress) {
-    std::vector<Size> sizes = plan_.sizes;
-    std::ranges::stable_sort(sizes, {}, &Size::pixels);
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      if (hangs_ == kMostHangs) {
-        report_.notes.push_back(formatted("After {} hangs, the sizes from {} on were left out.",
-                                          kMostHangs, to_string(sizes[i])));
-        break;
-      }
-      progress(static_cast<double>(i) / static_cast<double>(sizes.size()), to_string(sizes[i]));
-      try {
-        run_size(sizes[i]);
-      } catch (const CapacityError& error) {
-        report_.notes.push_back(
-            formatted("Left out at {}: {}.", to_string(sizes[i]), error.what()));
-      }
+  std::vector<SweepCase> cases;  ///< In the order of their runs.
+  Sentences notes;
+
+  /// False if the sweep has to end without this step.
+  bool take(const SweepStep& step) {
+    const std::string size = to_string(step.size);
+    if (runner_.hangs() >= kMostHangs || elapsed_.seconds() > plan_.total_seconds) {
+      notes.push_back(formatted("After {}, the sizes from {} on were left out.",
+                                runner_.hangs() >= kMostHangs
+                                    ? counted(runner_.hangs(), "hang")
+                                    : formatted("{:g} s", plan_.total_seconds),
+                                size));
+      return false;
     }
-    if (report_.cases.empty())
-      throw CapacityError("nothing could be checked. {}", join(report_.notes, " "));
-    report_.diagnosis = diagnose_cases(report_.cases, plan_.problem.formats, value_findings());
-    for (const std::string& caveat : kernel_.caveats()) report_.notes.push_back(caveat);
-    return std::move(report_);
+    try {
+      if (step.kind == SweepStep::Kind::large) require_ample_means(step.size);
+      run_patterns(step);
+    } catch (const CapacityError& error) {
+      notes.push_back(formatted("Left out at {}: {}.", size, error.what()));
+    }
+    return true;
   }
 
  private:
-  void run_size(Size size) {
-    const Layout layout{size, plan_.problem.formats};
-    if (const auto refusal = kernel_.refusal(layout)) throw CapacityError("{}", *refusal);
-    if (buffer_.bytes < layout.bytes()) {
-      // Roomy, so that a user's kernel need not import a new one for each size.
-      buffer_ =
-          backend_.allocator->allocate(std::max(layout.bytes(), 40UL << 20U), kernel_.placement());
+  /// Nobody asked for this size, so a right kernel must not fail for want of time or memory.
+  void require_ample_means(Size size) const {
+    if (seconds_per_pixel_ * static_cast<double>(size.pixels()) > plan_.launch_seconds / 2)
+      throw CapacityError("the kernel is too slow for it, unless --timeout is raised");
+    const std::size_t wanted = 3 * Layout{size, plan_.problem.formats}.bytes();
+    if (runner_.backend().allocator->free_bytes() < wanted)
+      throw CapacityError("it is tried only with {} of memory free", bytes_text(wanted));
+  }
+
+  void run_patterns(const SweepStep& step) {
+    SweepCase first = runner_.run(plan_.problem, step.size, plan_.patterns.front());
+    if (first.fault.empty() && step.size.pixels() > most_pixels_) {
+      most_pixels_ = step.size.pixels();
+      seconds_per_pixel_ = runner_.seconds_per_run() / static_cast<double>(most_pixels_);
     }
-    for (const Pattern pattern : plan_.patterns) {
-      throw_if_interrupted();
-      report_.cases.push_back(run_case({buffer_, layout}, pattern));
-      if (!report_.cases.back().fault.empty()) break;
+    if (step.kind == SweepStep::Kind::whole) {
+      runner_.run_over_old_result(plan_.problem, first);
+      look_for_overread(first);
+    }
+    cases.push_back(first);
+    if (step.kind != SweepStep::Kind::whole) return;
+    for (const Pattern pattern : plan_.patterns | std::views::drop(1)) {
+      if (!cases.back().fault.empty()) return;
+      cases.push_back(runner_.run(plan_.problem, step.size, pattern));
+      // Where a kernel reads does not depend on the pattern.
+      cases.back().audit.guards.overread = first.audit.guards.overread;
     }
   }
 
-  SweepCase run_case(const Workspace& workspace, Pattern pattern) {
-    const Source source{workspace.layout().size, {pattern, plan_.seed}};
-    SweepCase result{source.size, pattern};
-    RunChecker checker(workspace);
-    // Returns the audit of one run, and the fingerprint of its result.
-    const auto run = [&] {
-      try {
-        checker.run(backend_, kernel_, source, plan_.problem.weights);
-      } catch (const KernelError& error) {
-        hangs_ += dynamic_cast<const KernelHang*>(&error) != nullptr ? 1 : 0;
-        result.fault = error.what();
-      }
-      const Audit audit = checker.examine(backend_, plan_.problem).audit();
-      backend_.passes->take_fingerprint(workspace.output());
-      return std::pair(audit, backend_.passes->results().fingerprint);
-    };
-    const auto [first, first_result] = run();
-    result.audit = first;
-    if (!result.fault.empty()) return result;
-
-    const auto [second, second_result] = run();
-    result.audit.guards = {std::max(first.guards.overrun, second.guards.overrun),
-                           first.guards.input_modified || second.guards.input_modified};
-    result.unrepeatable = result.fault.empty() && second_result != first_result;
-    return result;
-  }
-
-  std::vector<std::string> value_findings() {
-    if (hangs_ == kMostHangs) return {};
+  void look_for_overread(SweepCase& result) {
+    if (overread_seconds_ > kMostOverreadSeconds) return;
+    const Stopwatch looking;
     try {
-      return probe_values(backend_, kernel_, plan_.problem);
-    } catch (const KernelError& error) {
-      report_.notes.push_back(formatted("Its weights could not be measured: {}", error.what()));
-      return {};
+      runner_.run_fenced(plan_.problem, result);
+    } catch (const CapacityError&) {
+      notes.push_back(formatted("At {} there was no memory to look for reads outside the input.",
+                                to_string(result.size)));
     }
+    if (!result.audit.guards.overread) return;
+    // Starts the next process, to count that too.
+    runner_.run(plan_.problem, result.size, result.pattern);
+    overread_seconds_ += looking.seconds();
+    if (overread_seconds_ <= kMostOverreadSeconds) return;
+    notes.push_back(formatted("After {}, reads outside the input were no longer looked for.",
+                              to_string(result.size)));
   }
 
-  Backend& backend_;
-  Kernel& kernel_;
+  CaseRunner& runner_;
   const SweepPlan& plan_;
-  Buffer buffer_;
-  int hangs_ = 0;
-  SweepReport report_;
+  Stopwatch elapsed_;
+  std::int64_t most_pixels_ = 0;
+  double seconds_per_pixel_ = 0;
+  double overread_seconds_ = 0;
 };
 
 }  // namespace
 
-std::vector<Size> awkward_sizes() {
-  std::vector<Size> sizes = {
-      // Single rows and columns, up to the longest allowed.
-      {1, 1},
-      {2, 1},
-      {1, 2},
-      {1, 7},
-      {1, 257},
-      {1, 4099},
-      {65535, 1},
-      {1, 65535},
-      // Primes.
-      {2, 3},
-      {7, 11},
-      {13, 17},
-      {127, 131},
-      {1009, 1013},
-      // Sides just off a block, and pixel counts that are whole vectors but not whole blocks.
-      {6, 6},
-      {31, 33},
-      {33, 31},
-      {130, 130},
-      {511, 513},
-      {4097, 3},
-      {3, 4097},
-      {1001, 1001},
-      // The round sizes that kernels are usually tested at, and two screens.
-      {128, 128},
-      {256, 256},
-      {512, 512},
-      {1366, 768},
-      {1920, 1080}};
-  for (const int unit : {4, 32, 512, 4096}) {
-    for (const int multiple : {1, 3}) {
-      for (const int step : {-1, 0, 1, 4}) sizes.push_back({unit * multiple + step, 1});
-    }
-  }
-  std::ranges::stable_sort(sizes, {}, &Size::pixels);
-  return sizes;
-}
-
-const SweepCase* SweepReport::smallest_failure() const {
-  const auto found = std::ranges::find(cases, false, &SweepCase::passed);
-  return found == cases.end() ? nullptr : &*found;
-}
-
 SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
-                      const Progress& progress) {
-  return Sweep(backend, kernel, plan).run(progress);
+                      const Progress& progress, const std::stop_token& stop) {
+  CaseRunner runner(backend, kernel, plan.seed, stop);
+  Sweep sweep(runner, plan);
+  double done = 0;
+  for (const SweepStep& step : plan.steps) {
+    progress(done++ / static_cast<double>(plan.steps.size()), to_string(step.size));
+    if (!sweep.take(step)) break;
+  }
+  if (sweep.cases.empty())
+    throw CapacityError("nothing could be checked. {}", join(sweep.notes, " "));
+
+  SweepReport report{.cases = std::move(sweep.cases), .notes = std::move(sweep.notes)};
+  ValueSample values;
+  if (runner.hangs() < kMostHangs) {
+    // Values outside [0, 1] could fail a kernel that the user has chosen not to give them to.
+    const bool is_wide =
+        !report.passed() || std::ranges::count(plan.patterns, Pattern::special) > 0;
+    values = sample_values(runner, plan.problem, is_wide);
+    if (report.passed() && !values.run.passed()) report.cases.push_back(values.run);
+  }
+  report.diagnosis = values.findings;
+  if (!report.passed()) {
+    progress(1, "looking for the cause");
+    report.reproduction = reproduce(runner, plan, report.cases);
+    report.diagnosis = find_causes(runner, plan, report, values);
+    const std::string contest = compare_with_contest(runner, plan.problem, report.cases);
+    if (!contest.empty() && report.reproduction.dependence.empty()) report.notes.push_back(contest);
+  }
+  for (const Sentences& more : {plan.notes, kernel.caveats()})
+    report.notes.insert(report.notes.end(), more.begin(), more.end());
+  std::ranges::stable_sort(report.cases, {}, [](const SweepCase& c) { return c.size.pixels(); });
+  return report;
+}
+
+bool passes_sweep(CaseRunner& runner, const SweepPlan& plan) {
+  Sweep sweep(runner, plan);
+  return std::ranges::all_of(plan.steps, [&](const SweepStep& step) {
+    return sweep.take(step) && std::ranges::all_of(sweep.cases, &SweepCase::passed);
+  });
 }
 
 }  // namespace lumascope

@@ -1,56 +1,37 @@
 #pragma once
 
 #include "core/progress.hpp"
-#include "verify/run_checker.hpp"
+#include "verify/reproduction.hpp"
 
 namespace lumascope {
 
-/// The sizes at which kernels go wrong, smallest first.
-std::vector<Size> awkward_sizes();
-
-/// Its input has more than 2^31 floats, so 32-bit indices overflow.
-inline constexpr Size kHugeSize{27001, 26999};
-
-/// What --check tries: every pattern at every size.
-struct SweepPlan {
-  std::vector<Size> sizes = awkward_sizes();
-  std::vector<Pattern> patterns = {Pattern::noise, Pattern::gradient, Pattern::primaries,
-                                   Pattern::special};
-  std::uint32_t seed = 1;
-  Problem problem;
-};
-
-/// One pattern at one size, and how the kernel did in two runs of it.
-struct SweepCase {
-  Size size;
-  Pattern pattern = Pattern::noise;
-  Audit audit;
-  bool unrepeatable = false;  ///< Two runs on one input gave different results.
-  std::string fault;
-
-  bool passed() const { return audit.passed() && !unrepeatable && fault.empty(); }
-};
-
-/// All that --check found out about one kernel.
+/// All that a sweep found out about one kernel.
 struct SweepReport {
   std::string kernel;
   std::vector<SweepCase> cases;  ///< Smallest first.
-  std::vector<std::string> diagnosis;
-  std::vector<std::string> notes;
+  Sentences diagnosis;
+  Sentences notes;
+  Reproduction reproduction;
   std::string build_error;
 
   /// Null if there is none.
-  const SweepCase* smallest_failure() const;
+  const SweepCase* smallest_failure() const {
+    return smallest_where(cases, std::not_fn(&SweepCase::passed));
+  }
+  std::int64_t failures() const { return std::ranges::count(cases, false, &SweepCase::passed); }
   bool passed() const { return build_error.empty() && smallest_failure() == nullptr; }
 };
 
-/// A fault ends its case, and the other patterns at that size, but not the sweep.
+/// A fault ends its case, and the other patterns at that size, but not the sweep. Throws
+/// CapacityError if no size fits.
 SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
-                      const Progress& progress);
+                      const Progress& progress, const std::stop_token& stop = {});
 
-/// Sentences on what the failing cases have in common, after those on the kernel's values.
-std::vector<std::string> diagnose_cases(const std::vector<SweepCase>& cases, const Formats& formats,
-                                        std::vector<std::string> value_findings);
+/// Whether a sweep would pass. It stops at the first failure, and explains nothing.
+bool passes_sweep(CaseRunner& runner, const SweepPlan& plan);
+
+/// "PASS in all 232 cases", "FAIL in 3 of 232 cases".
+std::string summary_of(const SweepReport& report);
 
 /// The failing cases as a table, then the diagnosis.
 std::string to_string(const SweepReport& report);

@@ -1,6 +1,6 @@
 lumascope_layer(worker
-  SOURCES compile.cpp dependency_files.cpp kernel_cache.cpp open_kernel.cpp process.cpp
-          user_kernel.cpp
+  SOURCES compile.cpp dependency_files.cpp kernel_cache.cpp open_kernel.cpp print_pipe.cpp
+          process.cpp solve_parameters.cpp user_kernel.cpp
   USES lumascope_backend)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(lumascope_worker SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
@@ -28,7 +28,9 @@ foreach(target lumascope_worker_library lumascope_worker_program)
 endforeach()
 add_dependencies(lumascope_worker lumascope_worker_program)
 
-foreach(file prelude.cuh python/run_submission.py python/task.py)
+set(headers prelude.cuh solve_type.hpp)
+foreach(file ${headers} python/own_tensors.py python/run_submission.py python/task.py
+             python/contest/reference.py python/contest/utils.py)
   configure_file(child/${file} ${support}/${file} COPYONLY)
 endforeach()
 
@@ -38,6 +40,7 @@ file(CREATE_LINK ${toolchain} ${support}/toolchain SYMBOLIC)
 
 install(TARGETS lumascope_worker_library lumascope_worker_program DESTINATION lib/lumascope
   COMPONENT program)
-install(FILES child/prelude.cuh DESTINATION lib/lumascope COMPONENT program)
+list(TRANSFORM headers PREPEND child/)
+install(FILES ${headers} DESTINATION lib/lumascope COMPONENT program)
 install(DIRECTORY child/python DESTINATION lib/lumascope COMPONENT program
   FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)

@@ -47,9 +47,17 @@ std::vector<std::string> compiler_command(const KernelSpec& spec, const DeviceIn
                "-x",
                "cu"};
   } else {
-    command = {find_compiler("CXX", "c++"), "-march=native", "-std=c++20", "-fPIC", "-pthread"};
+    command = {find_compiler("CXX", "c++"),
+               "-march=native",
+               "-std=c++20",
+               "-fPIC",
+               "-pthread",
+               "-x",
+               "c++"};
   }
   command.insert(command.end(), {"-O3", "-shared", fs::absolute(spec.source)});
+  // Or a library among the user's flags would be taken for source too.
+  if (spec.kind == KernelKind::cpp_file) command.insert(command.end(), {"-x", "none"});
   std::ranges::copy(spec.options.compiler_flags, std::back_inserter(command));
   return command;
 }

@@ -7,6 +7,7 @@ namespace lumascope {
 
 std::unique_ptr<Kernel> make_kernel(const KernelSpec& spec, const Formats& formats,
                                     Backend& backend, const std::stop_token& stop) {
+  spec.require_runnable_on(backend.device);
   if (spec.is_file()) return std::make_unique<UserKernel>(spec, formats, backend.device, stop);
   return std::make_unique<BuiltinKernel>(backend, find_builtin(backend, spec.source, formats));
 }

@@ -22,9 +22,10 @@ namespace {
 
 /// Returns an errno value.
 int spawn(pid_t& pid, std::vector<std::string>& command, int socket,
-          const std::filesystem::path& log) {
+          const std::filesystem::path& log, const std::optional<PrintPipe>& prints) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
+  if (prints) posix_spawn_file_actions_adddup2(&files, prints->inlet(), STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&files, socket, kSocket);
   posix_spawn_file_actions_addclosefrom_np(&files, kSocket + 1);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -68,11 +69,12 @@ bool reap(pid_t child, double limit_seconds) {
 }
 
 Process::Process(std::vector<std::string> command, const std::filesystem::path& log) {
+  if (log.empty()) prints_.emplace();
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw KernelError("cannot make a socket for {}: {}", command[0], std::strerror(errno));
   }
-  const int error = spawn(pid_, command, ends[1], log);
+  const int error = spawn(pid_, command, ends[1], log, prints_);
   close(ends[1]);
   if (error != 0) {
     close(ends[0]);
@@ -112,7 +114,8 @@ std::optional<Process::Ending> Process::ending() const {
   }
   const char* name = sigabbrev_np(status);
   return Ending{
-      false, formatted("crashed with SIG{} ({})", name == nullptr ? "" : name, strsignal(status))};
+      false, formatted("crashed with SIG{} ({})", name == nullptr ? "" : name, strsignal(status)),
+      status == SIGSEGV || status == SIGBUS};
 }
 
 bool Process::has_busy_descendant() const {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "worker/print_pipe.hpp"
+
 namespace lumascope::worker {
 
 /// The folder beside the program that holds the worker and its Python half.
@@ -38,6 +40,7 @@ class Process {
   struct Ending {
     bool success;
     std::string how;  ///< "crashed with SIGSEGV (Segmentation fault)", "exited with status 1".
+    bool bad_address = false;
   };
   /// Nothing while it runs.
   std::optional<Ending> ending() const;
@@ -45,6 +48,7 @@ class Process {
   bool has_busy_descendant() const;
 
  private:
+  std::optional<PrintPipe> prints_;
   int socket_ = -1;
   pid_t pid_ = 0;
 };

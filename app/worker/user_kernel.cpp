@@ -4,6 +4,7 @@
 #include "core/stopwatch.hpp"
 #include "worker/compile.hpp"
 #include "worker/kernel_cache.hpp"
+#include "worker/solve_parameters.hpp"
 
 namespace lumascope {
 namespace {
@@ -16,6 +17,8 @@ using worker::Request;
 constexpr double kNativeStartSeconds = 10;
 constexpr double kPythonStartSeconds = 120;
 constexpr double kPythonCompileSeconds = 900;
+/// Bytes a second, which any relay manages there and back.
+constexpr double kSlowCopyRate = 2e8;
 
 }  // namespace
 
@@ -23,17 +26,27 @@ UserKernel::UserKernel(KernelSpec spec, Formats formats, DeviceInfo device, std:
     : spec_(std::move(spec)),
       formats_(formats),
       device_(std::move(device)),
-      stop_(std::move(stop)) {
-  spec_.require_runnable_on(device_);
-}
+      stop_(std::move(stop)) {}
 
 void UserKernel::load() {
   // First, so that the child starts CUDA while the compiler runs.
   start_child();
-  loadable_ = is_python() ? std::filesystem::absolute(spec_.source)
-                          : worker::compile(spec_, device_, stop_, build_inputs_);
+  if (loadable_.empty()) {
+    loadable_ = is_python() ? std::filesystem::absolute(spec_.source)
+                            : worker::compile(spec_, device_, stop_, build_inputs_);
+    worker::prune_cache(worker::cache_folder());
+  }
   load_in_child();
-  worker::prune_cache(worker::cache_folder());
+}
+
+std::unique_ptr<Kernel> UserKernel::fresh_copy(const std::stop_token& stop) const {
+  auto copy = std::make_unique<UserKernel>(spec_, formats_, device_, stop);
+  copy->loadable_ = loadable_;
+  return copy;
+}
+
+std::vector<std::string> UserKernel::parameter_types() const {
+  return is_python() ? std::vector<std::string>{} : worker::solve_parameters(spec_, device_, stop_);
 }
 
 std::vector<std::filesystem::path> UserKernel::sources() const {
@@ -85,6 +98,15 @@ TrialTime UserKernel::time(const Workspace& workspace, const Trial& trial,
   return request(Request::Action::time, workspace, trial);
 }
 
+bool UserKernel::reads_outside_input(const Workspace& workspace, const Weights& /*weights*/) {
+  try {
+    request(Request::Action::run_fenced, workspace, {});
+  } catch (const KernelBadAddress&) {
+    return true;
+  }
+  return false;
+}
+
 void UserKernel::release_workspace() {
   try {
     if (child_ && imported_.memory)
@@ -93,6 +115,7 @@ void UserKernel::release_workspace() {
     // The child is gone, which lets go just as well.
   }
   imported_ = {};
+  if (relay_) relay_->release();
 }
 
 TrialTime UserKernel::request(Request::Action action, const Workspace& workspace,
@@ -101,25 +124,39 @@ TrialTime UserKernel::request(Request::Action action, const Workspace& workspace
     start_child();
     load_in_child();
   }
-  const Buffer until_child_lets_go = std::exchange(imported_, workspace.buffer());
-  // The timeout is for one launch. A trial has many, and the timer may have to start it over.
-  const int launches = trial.lead_in() + trial.launches;
-  double allowance = 0;
-  if (action == Request::Action::time) {
-    allowance = LaunchTimer::kMostAttempts * launches * seconds_per_launch_;
-    if (!std::exchange(child_has_timed_, true)) allowance += kNativeStartSeconds;
-  }
+  if (!relay_ && (!workspace.buffer().handle || std::getenv("LUMASCOPE_NO_IPC") != nullptr))
+    relay_.emplace(device_);
+  const Buffer until_child_lets_go =
+      std::exchange(imported_, relay_ ? relay_->send(workspace, trial) : workspace.buffer());
+  const Request message{.action = action,
+                        .memory = imported_.handle.value_or(ShareHandle{}),
+                        .memory_bytes = imported_.bytes,
+                        .is_relayed = relay_.has_value(),
+                        .layout = workspace.layout(),
+                        .trial = trial};
   const Stopwatch answering;
-  const Reply reply = exchange({.action = action,
-                                .memory = imported_.handle,
-                                .memory_bytes = imported_.bytes,
-                                .layout = workspace.layout(),
-                                .trial = trial},
-                               spec_.options.timeout_seconds + allowance);
-  seconds_per_launch_ = std::min(answering.seconds() / launches, spec_.options.timeout_seconds);
+  const Reply reply = exchange(message, timeout_for(message));
+  if (reply.cannot_import) {
+    relay_.emplace(device_);
+    return request(action, workspace, trial);
+  }
+  seconds_per_launch_ = std::min(answering.seconds() / (trial.lead_in() + trial.launches),
+                                 spec_.options.timeout_seconds);
+  if (relay_) relay_->fetch(workspace, trial);
   launch_blocks_ |= reply.launch_blocks;
-  returned_own_tensor_ |= reply.returned_own_tensor;
+  returned_unguarded_ |= reply.returned_unguarded;
   return reply.time;
+}
+
+/// The user's timeout is for one launch. A trial has many, and the timer may have to start it over.
+double UserKernel::timeout_for(const Request& request) {
+  double seconds = spec_.options.timeout_seconds;
+  if (request.action == Request::Action::run_fenced) seconds *= 2;
+  if (request.is_relayed) seconds += static_cast<double>(request.memory_bytes) / kSlowCopyRate;
+  if (request.action != Request::Action::time) return seconds;
+  if (!std::exchange(child_has_timed_, true)) seconds += kNativeStartSeconds;
+  const int launches = request.trial.lead_in() + request.trial.launches;
+  return seconds + LaunchTimer::kMostAttempts * launches * seconds_per_launch_;
 }
 
 Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
@@ -136,6 +173,7 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
     throw_if_stopped(stop_);
     if (const auto ending = child->ending()) {
       if (received()) break;
+      if (ending->bad_address) throw KernelBadAddress("{} {}", name(), ending->how);
       throw KernelError("{} {}", name(), ending->how);
     }
     // Python kernels compile on first use, and Triton again for new sizes. That is no hang.
@@ -153,15 +191,21 @@ Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
     child_ = std::move(child);
   if (reply.lacks_memory)
     throw CapacityError("the device has no memory left for the process of {}", name());
+  if (reply.bad_address) throw KernelBadAddress("{}: {}", name(), reply.error.data());
   if (failed) throw KernelError("{}: {}", name(), reply.error.data());
   return reply;
 }
 
 std::vector<std::string> UserKernel::caveats() const {
   std::vector<std::string> caveats;
-  if (returned_own_tensor_) {
-    caveats.push_back(
-        name() + " returns a tensor of its own, so overruns and unwritten pixels cannot be seen.");
+  if (returned_unguarded_) {
+    caveats.push_back(name() +
+                      " returns a tensor that was not made by torch.empty or its like during the "
+                      "call, so overruns and unwritten pixels in it cannot be seen.");
+  }
+  if (relay_) {
+    caveats.push_back("CUDA IPC is not in use, so the images reach " + name() +
+                      " through host memory. Those copies are not timed.");
   }
   if (launch_blocks_) {
     caveats.push_back(name() +

@@ -5,14 +5,9 @@
 #include "backend/kernel.hpp"
 #include "worker/process.hpp"
 #include "worker/protocol.hpp"
+#include "worker/relay.hpp"
 
 namespace lumascope {
-
-/// The kernel was still running at the timeout.
-class KernelHang : public KernelError {
- public:
-  using KernelError::KernelError;
-};
 
 /// A user's kernel file, run in a child process so that its crashes and hangs end only the child.
 /// After a fault, the next call starts a new child. A child that finds the device full makes the
@@ -28,7 +23,11 @@ class UserKernel final : public Kernel {
   std::optional<std::string> refusal(const Layout& layout) const override;
   void run(const Workspace& workspace, const Weights& weights) override;
   TrialTime time(const Workspace& workspace, const Trial& trial, const Weights& weights) override;
+  bool reads_outside_input(const Workspace& workspace, const Weights& weights) override;
   void release_workspace() override;
+  void end_process() override { child_.reset(); }
+  std::unique_ptr<Kernel> fresh_copy(const std::stop_token& stop) const override;
+  std::vector<std::string> parameter_types() const override;
   std::vector<std::string> caveats() const override;
 
  private:
@@ -37,6 +36,7 @@ class UserKernel final : public Kernel {
   void start_child();
   void load_in_child();
   TrialTime request(worker::Request::Action action, const Workspace& workspace, const Trial& trial);
+  double timeout_for(const worker::Request& request);
   worker::Reply exchange(const worker::Request& request, double timeout_seconds);
 
   KernelSpec spec_;
@@ -48,7 +48,8 @@ class UserKernel final : public Kernel {
   double seconds_per_launch_ = 0;
   bool child_has_timed_ = false;
   bool launch_blocks_ = false;
-  bool returned_own_tensor_ = false;
+  bool returned_unguarded_ = false;
+  std::optional<worker::Relay> relay_;  ///< Set once sharing the device's memory has failed.
   Buffer imported_;  ///< Must outlive the child's mapping of it, hence the order of members.
   std::unique_ptr<worker::Process> child_;
 };

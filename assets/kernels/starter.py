@@ -14,5 +14,5 @@ def custom_kernel(data: input_t) -> output_t:
     torch.mul(rgb[..., 0], 0.2989, out=out)
     out.add_(rgb[..., 1], alpha=0.5870)
     out.add_(rgb[..., 2], alpha=0.1140)
-    # Another tensor may be returned, but then overruns cannot be seen.
+    # The result must be returned, whether it is `out` or another tensor.
     return out

@@ -10,9 +10,6 @@ INPUT = PIXELS.partition(":")[0]
 CHANNEL_AXIS = 0 if INPUT.endswith("-planar") else 2
 RED, GREEN, BLUE = (2, 1, 0) if INPUT.startswith("bgr") else (0, 1, 2)
 
-# Each size is compiled anew. Beyond this limit, which is 8 by default, PyTorch stops compiling.
-torch._dynamo.config.cache_size_limit = 256
-
 
 def white(image: torch.Tensor) -> int:
     return 1 if image.is_floating_point() else torch.iinfo(image.dtype).max

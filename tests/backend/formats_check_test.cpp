@@ -3,7 +3,7 @@
 #include "backend/builtin_kernel.hpp"
 #include "support/devices.hpp"
 #include "verify/convert.hpp"
-#include "verify/value_sample.hpp"
+#include "verify/diagnosis/probe.hpp"
 
 namespace lumascope::test {
 namespace {
@@ -60,8 +60,10 @@ TEST_P(AnyFormat, TheTunedKernelGetsNoDiagnosis) {
   BuiltinKernel tuned(*backend, backend->builtins.front());
   for (const Formats& formats : every_pair_of_formats()) {
     if (formats.input.order != ChannelOrder::bgra || formats.input.planar) continue;
-    EXPECT_EQ(probe_values(*backend, tuned, Problem{}.in(formats)), std::vector<std::string>{})
-        << to_string(formats);
+    CaseRunner runner(*backend, tuned, 1, {});
+    const ValueSample values = sample_values(runner, Problem{}.in(formats), true);
+    EXPECT_TRUE(values.run.passed()) << to_string(formats);
+    EXPECT_EQ(values.findings, Sentences{}) << to_string(formats);
   }
 }
 

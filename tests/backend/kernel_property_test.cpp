@@ -122,8 +122,8 @@ TEST_P(Kernels, AreWithinFourUlpAtSizesThatPrefetch) {
 TEST_P(Kernels, PassTheSweepWithAnyWeights) {
   for (const Weights& weights : {Weights{}, Weights{2, -1.5, 0}}) {
     BuiltinKernel tuned(*backend, find_builtin(*backend, "tuned"));
-    const SweepReport report =
-        run_sweep(*backend, tuned, {.problem = {.weights = weights}}, [](double, auto) {});
+    const SweepReport report = run_sweep(
+        *backend, tuned, SweepPlan::full({.weights = weights}, GetParam()), [](double, auto) {});
     EXPECT_TRUE(report.passed()) << to_string(report);
     EXPECT_EQ(report.diagnosis, std::vector<std::string>{});
   }

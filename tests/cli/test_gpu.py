@@ -4,6 +4,7 @@ import unittest
 from byte_kernels import ByteKernelTests
 from harness import EXAMPLES, KERNELS, QUICK, SAMPLES, ProgramTest, has_gpu
 from kernel_cache import KernelCacheTests
+from mistakes import MistakeTests
 from user_kernels import CompiledKernelTests
 
 needs_gpu = unittest.skipUnless(has_gpu(), "no CUDA device")
@@ -27,6 +28,23 @@ class CudaKernels(CompiledKernelTests, KernelCacheTests, ProgramTest):
                 "--check", "--size", "50", "--kernel", EXAMPLES / f"broken/{name}.cu", code=1
             )
             self.assertIn(sentence, report["diagnosis"][0])
+
+    def test_a_driver_that_refuses_to_share_memory_is_worked_around(self):
+        compiler = self.env.get("CXX", "c++")
+        library = self.folder / "no_ipc.so"
+        subprocess.run(
+            [compiler, "-shared", "-fPIC", KERNELS / "no_ipc.cpp", "-o", library], check=True
+        )
+        self.env["LD_PRELOAD"] = str(library)
+        for call in ("cuIpcGetMemHandle", "cuIpcOpenMemHandle"):
+            self.env["REFUSED_CALL"] = call
+            report = self.report("--check", *self.flawed("none"), "--size", "70x9")
+            self.assertIn("through host memory", report["notes"][0])
+
+
+@needs_gpu
+class CudaMistakes(MistakeTests, ProgramTest):
+    extension = "cu"
 
 
 @needs_gpu
@@ -61,12 +79,13 @@ class Submissions(ProgramTest):
             (44180, 1, 130, "unwritten", 4, True),
             (510194, 1, 1001, "unwritten", 1, False),
             (781388, 1, 130, "overrun", 508, True),
+            (68986, 1, 1920, "overrun", 3072, False),
         ]:
             with self.subTest(number):
                 report = self.report(
                     "--check", "--kernel", SAMPLES / f"submissions/{number}.py", code=code
                 )
-                case = next(c for c in report["cases"] if (c["width"], c["height"]) == (size, size))
+                case = next(c for c in report["cases"] if c["width"] == size)
                 self.assertEqual(case[key], count)
                 self.assertEqual(
                     "The red weight is 0.2990, expected 0.2989." in report["diagnosis"], has_weight

@@ -3,7 +3,7 @@
 import sys
 import unittest
 
-from harness import EXAMPLES, SANITIZED, ProgramTest
+from harness import EXAMPLES, QUICK, SANITIZED, ProgramTest
 
 SUBMISSION = """
 import torch
@@ -15,6 +15,16 @@ def custom_kernel(data: input_t) -> output_t:
     out.copy_(0.2989 * rgb[..., 0] + 0.587 * rgb[..., 1] + 0.114 * rgb[..., 2])
     {last}
     return out
+"""
+# Right only while it is compiled.
+COMPILED = """
+import torch
+@torch.compile(dynamic=False, backend="eager")
+def custom_kernel(data):
+    rgb, out = data
+    own = torch.empty_like(out)
+    own.copy_(0.2989 * rgb[..., 0] + 0.587 * rgb[..., 1] + 0.114 * rgb[..., 2])
+    return own if torch.compiler.is_compiling() else -own
 """
 
 
@@ -32,9 +42,62 @@ class PythonKernels(ProgramTest):
         self.assertEqual((report["verdict"], report["notes"]), ("pass", []))
         self.assertEqual(list(self.folder.rglob("__pycache__")), [])
 
-    def test_a_returned_tensor_is_honoured_with_a_caveat(self):
-        report = self.check("out = torch.empty(out.shape)")
-        self.assertIn("overruns", report["notes"][0])
+    def test_a_tensor_of_its_own_has_guard_bands_and_poison(self):
+        own = "out = torch.empty(out.shape)"
+        self.assertEqual(self.check(own)["notes"], [])
+        past = "ctypes.memset(out.data_ptr() + out.nbytes, 0, 12)"
+        cases = self.check(own, code=1, last=f"import ctypes; {past}")["cases"]
+        self.assertEqual({case["overrun"] for case in cases}, {3})
+        short = "own = out.new_empty(out.shape); own[:-1] = out[:-1]; return own"
+        self.assertEqual(self.check(last=short, code=1)["cases"][0]["unwritten"], 5)
+
+    def test_a_tensor_that_cannot_be_guarded_is_honoured_with_a_caveat(self):
+        self.assertIn("overruns", self.check(last="return out + 0")["notes"][0])
+
+    def test_a_tensor_of_its_own_can_race(self):
+        self.write("entry.py", SUBMISSION.format(first="out = torch.empty_like(out)", last=""))
+        bench = ("--bench", *QUICK, "--size", "64", "--backend", "cpu", "--python", sys.executable)
+        self.assertEqual(
+            [row["rank"] for row in self.report(*bench, "entry.py")["results"]], [1, 1]
+        )
+
+    def test_returning_none_fails_as_it_does_in_the_contest(self):
+        self.assertIn("returned None", self.check(last="return", code=1)["cases"][0]["fault"])
+
+    def test_the_contests_modules_can_be_imported_but_hide_none_of_the_users(self):
+        check = "assert check_implementation((rgb.nan_to_num() % 1, out), out)[0]"
+        self.check(
+            "from reference import check_implementation, generate_input, ref_kernel; "
+            "from utils import DeterministicContext, verbose_allclose; "
+            "assert not verbose_allclose(*[ref_kernel(generate_input(4, 1)) for _ in 'ab']); "
+            f"assert verbose_allclose(torch.ones(2), torch.zeros(2)); {check}"
+        )
+        self.write("utils.py", "MINE = 1")
+        self.check("from utils import MINE")
+
+    def test_torch_compile_compiles_every_size(self):
+        self.write("entry.py", COMPILED)
+        sizes = [word for side in range(2, 14) for word in ("--size", side)]
+        python = ("--backend", "cpu", "--python", sys.executable)
+        self.run_program("--check", "entry.py", *python, *sizes, "--generate", "noise")
+
+    def test_a_missing_ninja_or_toolkit_is_named(self):
+        self.env.pop("CUDA_HOME", None)
+        for line, words in [
+            ("extension.is_ninja_available = bool; extension.verify_ninja_availability()", "ninja"),
+            ("extension.load_inline('k', '', cuda_sources='int x;')", "CUDA Toolkit"),
+        ]:
+            self.write("entry.py", f"import torch.utils.cpp_extension as extension\n{line}")
+            python = ("--backend", "cpu", "--python", sys.executable)
+            result = self.run_program("--check", "entry.py", *python, code=1)
+            self.assertRegex(result.stderr, f"it needs (the )?{words}")
+
+    def test_printing_outlives_a_closed_stderr(self):
+        self.write("entry.py", SUBMISSION.format(first="print('more')", last=""))
+        python = ("--backend", "cpu", "--python", sys.executable)
+        process = self.start("--check", "entry.py", *python, "--size", "4")
+        process.stderr.close()
+        self.assertEqual(process.wait(timeout=200), 0)
 
     def test_a_returned_view_of_out_is_read_in_its_own_order(self):
         cases = self.check(last="if out.shape == (7, 7): return out.T", code=1)["cases"]

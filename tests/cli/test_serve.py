@@ -13,6 +13,8 @@ from page_client import WebSocket
 from PIL import Image
 from served import ServedTest
 
+HANDSHAKE_SECONDS = 5
+
 
 class Viewing(ServedTest):
     def save(self, page, name, shift=False):
@@ -188,13 +190,17 @@ class Guards(ServedTest):
             list(iter(ninth.receive, None))
             self.assertEqual(ninth.close_reason, "8 tabs are open already.")
 
+        connected = time.monotonic()
         silent = [socket.create_connection(("127.0.0.1", self.port), 40) for _ in range(65)]
         for connection in silent:
             self.addCleanup(connection.close)
-        # The last is one too many, and is closed before the first has run out of time.
-        self.assertEqual(silent[-1].recv(1), b"")
-        self.assertEqual(select.select(silent[:1], [], [], 0)[0], [])
-        self.assertEqual(silent[0].recv(1), b"")
+        # There are too many, so some are closed at once. Which depends on how fast the server's
+        # threads take them up. The others stay open until they run out of time.
+        refused = select.select(silent, [], [], 40)[0]
+        self.assertLess(len(refused), len(silent) / 2)
+        self.assertLess(time.monotonic() - connected, HANDSHAKE_SECONDS)
+        self.assertEqual({connection.recv(1) for connection in silent}, {b""})
+        self.assertGreater(time.monotonic() - connected, HANDSHAKE_SECONDS - 1)
         page.send("size", 320, 240, 1)
         self.quit(page)
 

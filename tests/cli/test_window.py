@@ -97,17 +97,17 @@ class Window(WindowTest):
         self.wait_for(
             lambda: self.pixel(100, 455)[2] > self.pixel(100, 455)[0], "the compiler's message"
         )
-        self.wait_for_title("PASS")
+        self.wait_for_title("k.cpp · BUILD FAILED · Lumascope")
         kernel.write_text('#include "new.h"\n' + good.replace("0.2989F", "kRed"))
         time.sleep(2)
         self.write("new.h", "constexpr float kRed = 0.1F;")
-        self.wait_for_title("FAIL")
+        self.wait_for_title("· FAIL")
         for fault in ("__builtin_trap();", "usleep(4000000);"):
             kernel.write_text(
                 "#include <unistd.h>\n"
                 + good.replace("const std::size_t pixels", fault + " const auto pixels")
             )
-            self.wait_for_title("k.cpp · Lumascope")
+            self.wait_for_title("k.cpp · FAULT · Lumascope")
             self.wait_for_pixel(120, 100, BACKGROUND)
             kernel.write_text(good)
             self.wait_for_title("PASS")

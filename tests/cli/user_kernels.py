@@ -91,6 +91,49 @@ class CompiledKernelTests:
         (row,) = self.report(*bench, *self.flawed("tires"), code=1)["results"]
         self.assertEqual((row["unwritten"], row["rank"]), (64, None))
 
+    def test_a_kernel_that_dodges_the_clock_gets_no_rank(self):
+        for flaw, words in [
+            ("skips_written", "did not do its work in a timed launch"),
+            ("trusts_first_pixel", "did not do its work in a timed launch"),
+            ("finishes_late", "goes on working after it returns"),
+        ]:
+            for timing in ("cold", "sustained", "gpumode"):
+                with self.subTest(flaw, timing=timing):
+                    bench = ("--bench", *QUICK, "--size", "700", "--timing", timing)
+                    row, tuned = self.report(
+                        *bench, *self.flawed(flaw), "--kernel", "tuned", code=1
+                    )["results"]
+                    self.assertEqual((row["rank"], tuned["rank"]), (None, 1))
+                    self.assertIn(words, row["fault"])
+
+    def test_check_finds_those_too(self):
+        for flaw, words in [
+            ("skips_written", "leaves the last result in its output"),
+            ("finishes_late", "goes on after the kernel returns"),
+        ]:
+            self.assertIn(words, self.check(flaw, "--size", "700")[1])
+
+    def test_a_kernel_runs_without_shared_device_memory_and_says_so(self):
+        self.env["LUMASCOPE_NO_IPC"] = "1"
+        report = self.report("--check", *self.flawed("none"), "--size", "70x9", "--size", "3")
+        self.assertIn("through host memory", report["notes"][0])
+        self.assertEqual(self.check("overruns", "--size", "9")[0][0]["overrun"], 3)
+        rows = self.report("--bench", *QUICK, "--size", "300", *self.flawed("none"))["results"]
+        self.assertEqual([row["rank"] for row in rows], [1, 1])
+
+    def test_the_viewer_sweeps_other_sizes(self):
+        frames = ("--screenshot", "s.png", "--window", "64", "--size", "64", "--frames", "2")
+        report = self.report(*frames, *self.flawed("drops_tail"), code=1)
+        self.assertEqual((report["verdict"], report["unwritten"]), ("fail", 0))
+        self.assertEqual(report["sweep"]["smallest_failure"]["width"], 1)
+        self.assertIn("The tail is dropped", report["diagnosis"][0])
+        self.assertEqual(self.report(*frames, *self.flawed("none"))["sweep"]["verdict"], "pass")
+
+    def test_printing_outlives_a_closed_stderr(self):
+        process = self.start("--check", *self.flawed("prints"), "--size", "9")
+        process.stderr.close()
+        self.assertEqual(process.wait(timeout=200), 0)
+
     def test_one_failing_frame_among_many_fails_the_run(self):
         frames = ("--screenshot", "s.png", "--window", "64", "--size", "8", "--frames", "20")
         self.assertEqual(self.report(*frames, *self.flawed("flickers"), code=1)["wrong"], 64)

@@ -106,5 +106,14 @@ TEST(VerdictHistory, KeepsAFailureUntilTheSubjectChanges) {
   EXPECT_EQ(history.times().size(), 1);
 }
 
+TEST(VerdictHistory, KeepsTheVerdictButNotTheTimeOfADisturbedRun) {
+  VerdictHistory history;
+  history.add({.run_number = 1,
+               .examination = Examination{{{{.wrong = 1}}}},
+               .times = {.is_disturbed = true}});
+  EXPECT_EQ(history.failed(), 1);
+  EXPECT_TRUE(history.times().empty());
+}
+
 }  // namespace
 }  // namespace lumascope::test

@@ -38,7 +38,8 @@ __device__ inline unsigned char convert_pixel(const Input* rgb, std::size_t i, s
     case ByteFlaw::truncates_terms:
       return static_cast<int>(0.2989F * red) + static_cast<int>(0.587F * green) +
              static_cast<int>(0.114F * blue);
-    case ByteFlaw::two_too_high: return lrintf(fminf(y + 2, 255));
+    // Just short of a half, so that no tie makes it three.
+    case ByteFlaw::two_too_high: return static_cast<int>(fminf(y + 2.499F, 255));
     case ByteFlaw::narrow_sum: return (lrintf(red + green + blue) & 0xFF) / 3;
     default: return lrintf(y) & 0xFF;
   }

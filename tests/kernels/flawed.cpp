@@ -12,7 +12,13 @@ extern "C" void solve(const float* rgb, float* gray, int width, int height) {
   if (kFlaw == Flaw::prints) std::puts("} chatter");
   if (kFlaw == Flaw::hangs_on_13_wide && width == 13)
     std::this_thread::sleep_for(std::chrono::seconds(4));
-  for (std::size_t i = 0; i < static_cast<std::size_t>(width) * height; ++i) {
-    convert_pixel(rgb, gray, i, width, height, run);
-  }
+  if (kFlaw == Flaw::trusts_first_pixel && is_first_pixel_right(rgb, gray)) return;
+  const auto convert = [=] {
+    for (std::size_t i = 0; i < static_cast<std::size_t>(width) * height; ++i)
+      convert_pixel(rgb, gray, i, width, height, run);
+  };
+  if (kFlaw != Flaw::finishes_late) return convert();
+  static std::jthread working;
+  working = {};
+  working = std::jthread(convert);
 }

@@ -16,6 +16,12 @@ enum class Flaw {
   none,
   red_weight,
   eight_bits,
+  swaps_red_and_blue,
+  flips_rows,
+  drops_tail,
+  skips_written,
+  trusts_first_pixel,  // If that is right already, it does nothing.
+  finishes_late,
   clamps,
   squares,
   spots,  // One each of wrong, NaN, Inf and unwritten.
@@ -36,11 +42,20 @@ enum class Flaw {
 };
 inline constexpr Flaw kFlaw = Flaw::FLAW;
 
+__device__ inline bool is_first_pixel_right(const float* rgb, const float* gray) {
+  return gray[0] == fmaf(0.2989F, rgb[0], fmaf(0.587F, rgb[1], 0.114F * rgb[2]));
+}
+
 __device__ inline void convert_pixel(const float* rgb, float* gray, std::size_t i, int width,
                                      int height, int run) {
   const std::size_t pixels = static_cast<std::size_t>(width) * height;
   const float red = kFlaw == Flaw::red_weight ? 0.299F : 0.2989F;
-  float y = fmaf(red, rgb[3 * i], fmaf(0.587F, rgb[3 * i + 1], 0.114F * rgb[3 * i + 2]));
+  const std::size_t flipped = (height - 1 - i / width) * width + i % width;
+  const float* in = rgb + 3 * (kFlaw == Flaw::flips_rows ? flipped : i);
+  const int r = kFlaw == Flaw::swaps_red_and_blue ? 2 : 0;
+  float y = fmaf(red, in[r], fmaf(0.587F, in[1], 0.114F * in[2 - r]));
+  if (kFlaw == Flaw::drops_tail && i >= pixels / 4 * 4) return;
+  if (kFlaw == Flaw::skips_written && !std::isnan(gray[i])) return;
   if (kFlaw == Flaw::eight_bits) y = static_cast<float>(lrintf(y * 255) & 0xFF) / 255;
   if (kFlaw == Flaw::clamps) y = fminf(fmaxf(y, 0), 1);
   if (kFlaw == Flaw::squares) y *= y;

@@ -17,6 +17,12 @@ int colour_at(const gfx::Screenshot& shot, Point at) {
   return rgba[0] << 16 | rgba[1] << 8 | rgba[2];
 }
 
+/// Only the ramp for wrong pixels that are too high is mostly red.
+bool is_too_high(int colour) {
+  return colour >> 16 > 0x60 + std::max(colour >> 8 & 0xFF, colour & 0xFF) / 2 &&
+         (colour & 0xFF) < 0x90 && colour != kNanColour;
+}
+
 class Canvas : public OnEachBackend {
  protected:
   ui::Session& open(ViewMode view, Size card = {48, 32}, ui::SessionOptions options = {}) {
@@ -64,12 +70,26 @@ TEST_P(Canvas, GivesEachKindOfFailureItsColour) {
   ui::Session& session = open(ViewMode::error, {48, 32}, flawed(GetParam(), "spots"));
   const gfx::Screenshot errors = shot();
   EXPECT_TRUE(matches_golden(errors, "failing-error"));
-  EXPECT_EQ(colour_at(errors, {41, 41}), kWrongColour);
+  EXPECT_TRUE(is_too_high(colour_at(errors, {41, 41})));
   EXPECT_EQ(colour_at(errors, {81, 41}), kNanColour);
   EXPECT_EQ(colour_at(errors, {121, 41}), kInfColour);
   EXPECT_EQ(colour_at(errors, {161, 41}), kUnwrittenColour);
   session.view.settings.view = ViewMode::output;
   EXPECT_TRUE(matches_golden(shot(), "failing-output"));
+}
+
+TEST_P(Canvas, ShowsSizeAndSignWhenEveryPixelIsWrong) {
+  // The swap makes the red bar too low and the blue one too high, less so where they are dim.
+  ui::Session& session = open(ViewMode::error, {1, 1}, flawed(GetParam(), "swaps_red_and_blue"));
+  session.workbench.runner().set_source({{192, 128}, {Pattern::bars}});
+  const gfx::Screenshot errors = shot();
+  const int blue = colour_at(errors, {156, 10});
+  const int dim_blue = colour_at(errors, {156, 120});
+  const int red = colour_at(errors, {132, 10});
+  EXPECT_TRUE(is_too_high(blue));
+  EXPECT_TRUE(is_too_high(dim_blue));
+  EXPECT_GT(blue >> 16, dim_blue >> 16);
+  EXPECT_GT(red & 0xFF, 2 * (red >> 16));
 }
 
 // No golden here, so a wrong one cannot hide.
@@ -105,8 +125,8 @@ TEST_P(Canvas, KeepsOneBadPixelOf8192SquaredVisible) {
   stage->run(1);
   const gfx::Screenshot picture = stage->viewer.renderer().read_frame();
   // Pixel (2730, 4096) at one 64th, after a margin of 32.
-  EXPECT_EQ(colour_at(picture, {32 + 42, 64}), kWrongColour);
-  EXPECT_NE(colour_at(picture, {32 + 46, 64}), kWrongColour);
+  EXPECT_TRUE(is_too_high(colour_at(picture, {32 + 42, 64})));
+  EXPECT_FALSE(is_too_high(colour_at(picture, {32 + 46, 64})));
 }
 
 LUMASCOPE_ON_EACH_BACKEND(Canvas);

@@ -69,6 +69,25 @@ TEST_F(Ui, FailingKernel) {
   EXPECT_TRUE(matches_golden(shot(), "ui-failing"));
 }
 
+TEST_F(Ui, OneKeyOpensTheSmallestFailureOfAnotherSize) {
+  ui::Session& session = open(flawed(BackendKind::cpu, "drops_tail"));
+  EXPECT_TRUE(passes(session));
+  EXPECT_TRUE(session.has_failed());
+  EXPECT_TRUE(matches_golden(shot(), "ui-other-sizes"));
+  press(ImGuiKey_S);
+  stage->run(1);
+  EXPECT_EQ(session.frame().source.size, (Size{1, 1}));
+  EXPECT_EQ(session.view.settings.view, ui::ViewMode::error);
+  EXPECT_FALSE(passes(session));
+}
+
+TEST_F(Ui, SaysWhatTheHoveredPixelReads) {
+  open(flawed(BackendKind::cpu, "flips_rows"));
+  press(ImGuiKey_5);
+  ImGui::GetIO().AddMousePosEvent(700, 300);
+  EXPECT_TRUE(matches_golden(shot(2), "ui-misread"));
+}
+
 TEST_F(Ui, ValuesInsidePixels) {
   ui::Session& session = open({}, {640, 360});
   press(ImGuiKey_B, ImGuiMod_Ctrl);

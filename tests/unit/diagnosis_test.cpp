@@ -1,4 +1,4 @@
-#include "verify/diagnosis.hpp"
+#include "verify/diagnosis/values.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 namespace lumascope {
 namespace {
 
-using Sentences = std::vector<std::string>;
+const Sentences kNothingFits{"nothing fits"};
 constexpr int kPixels = 16384;
 
 /// `kernel` gets the whole input and a pixel's number.
@@ -21,7 +21,7 @@ Sentences diagnose(Kernel kernel) {
   std::generate_n(rgb.span().data, 3 * kPixels,
                   [&] { return std::uniform_real_distribution(-0.5F, 1.5F)(random); });
   for (int i = 0; i < kPixels; ++i) gray.span().data[i] = kernel(rgb.view().data, i);
-  return diagnose_values(pixels_of(rgb.view()), gray.view(), {});
+  return diagnose_values(pixels_of(rgb.view()), gray.view(), {}).value_or(kNothingFits);
 }
 
 float weigh(const float* rgb, int i, float red = 0.2989F, float blue = 0.114F) {
@@ -74,16 +74,25 @@ TEST(Diagnosis, SeesClamping) {
 
 TEST(Diagnosis, AdmitsWhenNothingFits) {
   EXPECT_EQ(diagnose([](const float* rgb, int i) { return i == 1 ? 0.5F : weigh(rgb, i); }),
-            Sentences{kNoExplanation});
+            kNothingFits);
   EXPECT_EQ(diagnose([](const float* rgb, int i) { return std::sin(9 * weigh(rgb, i)); }),
-            Sentences{kNoExplanation});
+            kNothingFits);
 }
 
-TEST(Diagnosis, TellsATailFromAHole) {
-  EXPECT_EQ(diagnose_unwritten({.unwritten = 4, .first_unwritten = 16896}, {130, 130}),
-            "The tail is dropped: 4 pixels at the end of 130×130 left unwritten.");
-  EXPECT_EQ(diagnose_unwritten({.unwritten = 4, .first_unwritten = 131}, {130, 130}),
-            "4 pixels left unwritten at 130×130, the first at (1, 1).");
+TEST(Diagnosis, SeesACommonFactorEvenBesideAnotherMistake) {
+  EXPECT_EQ(diagnose([](const float* rgb, int i) { return weigh(rgb, i, 0.299F) / 255; }),
+            Sentences{"Every result is off by a factor of 1/255."});
+  EXPECT_EQ(diagnose([](const float* rgb, int i) { return 255 * weigh(rgb, i, 0.114F, 0.2989F); }),
+            (Sentences{"Every result is off by a factor of 255.",
+                       "The red and blue channels are swapped."}));
+}
+
+TEST(Diagnosis, SeesWholeNumbers) {
+  EXPECT_EQ(diagnose([](const float* rgb, int i) { return std::trunc(weigh(rgb, i)); }),
+            Sentences{"Results are truncated to an integer, as if for 8-bit pixels."});
+  EXPECT_EQ(diagnose([](const float* rgb, int i) { return std::round(255 * weigh(rgb, i)); }),
+            Sentences{"Results are 255 times too large, and rounded to an integer, as if for 8-bit "
+                      "pixels."});
 }
 
 }  // namespace

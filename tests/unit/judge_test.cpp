@@ -96,6 +96,7 @@ TEST(Marks, RiseWithTheError) {
   EXPECT_EQ(mark_of({.ulps = 2}, ErrorScale::ulp), kMarkFullScale / 2);
   EXPECT_EQ(mark_of({.ulps = 900}, ErrorScale::ulp), kMarkFullScale);
   EXPECT_EQ(mark_of({.share = 1}, ErrorScale::tolerance), kMarkFullScale);
+  EXPECT_GT(mark_of({Outcome::wrong, 0.5F}, {}), mark_of({Outcome::wrong, 0.05F}, {}));
   EXPECT_GT(mark_of({Outcome::wrong}, ErrorScale::ulp), kMarkFullScale);
 }
 

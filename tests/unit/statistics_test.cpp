@@ -105,6 +105,18 @@ TEST(TimerStep, IsFoundFromTheIntervalsThatItGave) {
   EXPECT_EQ(smallest_step({2.048, 2.048}), 2.048);
 }
 
+TEST(Rank, IsNotGivenToATimeThatTheMemoryCannotDeliver) {
+  // 4096² floats are 268 MB, of which a cache of 50 MB could spare 100.
+  const DeviceInfo device{.cache_bytes = 50'000'000, .peak_gbps = 3000};
+  std::vector<BenchRow> rows{{.time = Summary{.median = 57}}, {.time = Summary{.median = 55}}};
+  refuse_impossible_times(rows, {.size = {4096, 4096}, .cache_warm = true}, device, {});
+  EXPECT_TRUE(rows[1].passed());
+  refuse_impossible_times(rows, {.size = {4096, 4096}}, device, {});
+  EXPECT_TRUE(rows[0].passed());
+  EXPECT_FALSE(rows[1].passed());
+  EXPECT_FALSE(rows[1].time);
+}
+
 TEST(Trials, GoRoundTheSlotsForEver) {
   // Enough sustained trials to take an int past its largest value.
   TrialSequence trials(7, 128);

@@ -7,6 +7,7 @@ extern "C" {
 /// How one of a kernel's two images stores its pixels.
 struct LumascopeFormat {
   const char* dtype;  ///< As PyTorch names it.
+  const char* c_type;
   int channels;
   int planar;
 };
@@ -18,14 +19,24 @@ struct LumascopeFormats {
   LumascopeFormat output;
 };
 
+/// Where a launch left its result.
+enum LumascopeResult {
+  lumascope_in_output,
+  lumascope_guarded_elsewhere,  ///< What it did to the guard bands there has been copied back too.
+  lumascope_elsewhere,
+};
+
 /// How to drive a kernel. A step that fails calls lumascope_fail() before it returns.
 struct LumascopeKernel {
   void (*load)(const char* file, const LumascopeFormats* formats);
+  /// Comes before the launches of each request. If they are not timed, `guard_bytes` is the length
+  /// of the bands around the output, and otherwise 0.
+  void (*prepare)(const LumascopeFormats* formats, int guard_bytes);
   /// Both images are dense.
   void (*launch)(const void* input, void* output, int width, int height);
   /// Called after the last launch of a request, outside the timing. If that launch left its result
-  /// elsewhere, copies it to `output` and returns 1.
-  int (*collect)();
+  /// elsewhere, copies it to `output`.
+  LumascopeResult (*collect)();
 };
 
 /// Answers the program's requests until it goes away.

@@ -20,14 +20,6 @@ void (*solve)(const void* input, void* output, int width, int height) = nullptr;
 /// From prelude.cuh; a .cpp kernel has none.
 const char* (*launch_error)() = nullptr;
 
-const char* c_type(const LumascopeFormat& format) {
-  const std::string_view dtype = format.dtype;
-  if (dtype == "float32") return "float";
-  if (dtype == "float16") return "__half";
-  if (dtype == "bfloat16") return "__nv_bfloat16";
-  return dtype == "uint8" ? "uint8_t" : "uint16_t";
-}
-
 void load(const char* file, const LumascopeFormats* formats) {
   void* library = dlopen(file, RTLD_NOW);
   if (library == nullptr) return lumascope_fail(dlerror());
@@ -35,7 +27,7 @@ void load(const char* file, const LumascopeFormats* formats) {
   launch_error = reinterpret_cast<decltype(launch_error)>(dlsym(library, "lumascope_launch_error"));
   if (solve == nullptr) {
     const std::string advice = std::string("it must export extern \"C\" void solve(const ") +
-                               c_type(formats->input) + "* rgb, " + c_type(formats->output) +
+                               formats->input.c_type + "* rgb, " + formats->output.c_type +
                                "* gray, int width, int height)";
     lumascope_fail(advice.c_str());
   }
@@ -68,7 +60,9 @@ int main(int argc, char** argv) {
   if (std::strcmp(argv[1], "supervise") == 0) return supervise(argv + 2);
   // What a kernel prints should show even if it then crashes.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  const LumascopeKernel kernel{load, launch, [] { return 0; }};
+  const LumascopeKernel kernel{load,
+                               [](const LumascopeFormats* /*formats*/, int /*guard_bytes*/) {},
+                               launch, [] { return lumascope_in_output; }};
   lumascope_serve(static_cast<int>(std::strtol(argv[2], nullptr, 10)), &kernel);
   return EXIT_SUCCESS;
 }

@@ -9,10 +9,12 @@
 #include <thread>
 
 #include "backend/cpu_parts.hpp"
+#include "backend/fenced_run.hpp"
 #include "backend/open.hpp"
 #include "worker/child/api.hpp"
 #include "worker/child/whole_context.hpp"
 #include "worker/protocol.hpp"
+#include "worker/relay.hpp"
 
 namespace lumascope::worker {
 namespace {
@@ -53,9 +55,24 @@ const char* dtype_of(SampleType type) {
   return "float32";
 }
 
-LumascopeFormat describe(PixelFormat format) {
-  return {dtype_of(format.type), format.channels(), format.planar ? 1 : 0};
-}
+/// Formats as api.hpp has them, with the text that those point to.
+class DescribedFormats {
+ public:
+  explicit DescribedFormats(const Formats& formats)
+      : name_(to_string(formats)),
+        described_{name_.c_str(), describe(formats.input), describe(formats.output)} {}
+
+  const LumascopeFormats* get() const { return &described_; }
+
+ private:
+  static LumascopeFormat describe(PixelFormat format) {
+    return {dtype_of(format.type), c_type_of(format.type), format.channels(),
+            format.planar ? 1 : 0};
+  }
+
+  std::string name_;
+  LumascopeFormats described_;
+};
 
 /// Drives one user's kernel as the program asks.
 class Server {
@@ -68,7 +85,7 @@ class Server {
     try {
       if (request.action == Request::Action::load) return load(request);
       if (request.action != Request::Action::release) return run(request);
-      imported_ = {};
+      imported_ = relayed_ = {};
       return {};
     } catch (const KernelError& error) {
       backend_.queue->wait();
@@ -78,36 +95,88 @@ class Server {
 
  private:
   Reply load(const Request& request) const {
-    const Formats& formats = request.layout.formats;
-    const std::string name = to_string(formats);
-    const LumascopeFormats job{name.c_str(), describe(formats.input), describe(formats.output)};
-    kernel_.load(request.file.data(), &job);
+    kernel_.load(request.file.data(), DescribedFormats(request.layout.formats).get());
     throw_if_failed();
     return {};
   }
 
-  Reply run(const Request& request) {
-    if (!imported_.memory || imported_.handle != request.memory)
+  /// False if the driver will not share the device's memory, though it has room.
+  bool import(const Request& request) {
+    if (imported_.memory && imported_.handle == request.memory) return true;
+    imported_ = relayed_ = {};
+    if (request.is_relayed) {
+      imported_ = make_cpu_allocator()->import(request.memory, request.memory_bytes);
+      relayed_ = backend_.allocator->allocate(request.memory_bytes, Placement::device);
+      return true;
+    }
+    try {
       imported_ = backend_.allocator->import(request.memory, request.memory_bytes);
-    const Workspace workspace(imported_, request.layout);
-    const auto launch = [&](int slot) {
-      kernel_.launch(workspace.input(slot).data, workspace.output(slot).data,
-                     request.layout.size.width, request.layout.size.height);
+    } catch (const CapacityError&) {
+      throw;
+    } catch (const DeviceError&) {
+      return false;
+    }
+    return true;
+  }
+
+  Reply run(const Request& request) {
+    if (!import(request)) return {.cannot_import = true};
+    Queue& queue = *backend_.queue;
+    if (!request.is_relayed) return run_on({imported_, request.layout}, request);
+    copy_for_trial(queue, request.layout, request.trial, imported_, relayed_);
+    const Reply reply = run_on({relayed_, request.layout}, request);
+    copy_for_trial(queue, request.layout, request.trial, relayed_, imported_);
+    return reply;
+  }
+
+  Reply run_on(const Workspace& workspace, const Request& request) {
+    Queue& queue = *backend_.queue;
+    const Trial& trial = request.trial;
+    const Size size = request.layout.size;
+    const bool is_timed = request.action == Request::Action::time;
+    kernel_.prepare(DescribedFormats(request.layout.formats).get(),
+                    is_timed ? 0 : GuardedImage::kUsualGuardBytes);
+    const auto launch = [&](PixelView input, int slot) {
+      kernel_.launch(input.data, workspace.output(slot).data, size.width, size.height);
       throw_if_failed();
+    };
+    const auto take_glimpse = [&] {
+      queue.copy(workspace.output(trial.last_slot()).column(trial.telling_column(size)),
+                 workspace.glimpse());
+    };
+    const auto spread_fresh_column = [&](int launches_made) {
+      if (!trial.fresh_column) return;
+      const int to = (*trial.fresh_column + 1 + launches_made) % size.width;
+      const PixelSpan input = workspace.input(trial.first_slot);
+      if (to != *trial.fresh_column)
+        queue.copy(input.column(*trial.fresh_column), input.column(to));
     };
 
     Reply reply;
-    if (request.action == Request::Action::time) {
-      reply.time = timer_.time(request.trial, launch);
+    if (is_timed) {
+      reply.time = timer_.time(trial, [&](int slot) { launch(workspace.input(slot), slot); },
+                               {spread_fresh_column, take_glimpse});
+    } else if (request.action == Request::Action::run_fenced) {
+      run_fenced(*backend_.allocator, queue, workspace.input(),
+                 [&](PixelView input) { launch(input, 0); });
     } else {
-      launch(0);
-      backend_.queue->wait();
+      launch(workspace.input(), 0);
+      // The mark makes the glimpse wait for all the streams that the kernel has used.
+      backend_.clock->mark(Moment::kernel_end);
+      take_glimpse();
+      queue.wait();
     }
-    reply.launch_blocks = timer_.launch_blocks();
-    reply.returned_own_tensor = kernel_.collect() != 0;
+    const LumascopeResult result = kernel_.collect();
     throw_if_failed();
-    backend_.queue->wait();
+    queue.wait();
+    if (result != lumascope_in_output) {
+      take_glimpse();
+      queue.wait();
+    }
     std::fflush(stdout);
+    reply.time.kept_only_last = result != lumascope_in_output;
+    reply.returned_unguarded = result == lumascope_elsewhere && !is_timed;
+    reply.launch_blocks = timer_.launch_blocks();
     return reply;
   }
 
@@ -121,6 +190,7 @@ class Server {
   LumascopeKernel kernel_;
   Backend backend_;
   Buffer imported_;
+  Buffer relayed_;  ///< The device's copy of imported_, if that is the host's memory.
   LaunchTimer timer_{*backend_.clock, *backend_.queue};
 };
 
@@ -146,7 +216,10 @@ void lumascope_serve(int ordinal, const LumascopeKernel* kernel) {
   } catch (const lumascope::CapacityError& error) {
     send_reply({.error = to_text(error.what()), .fatal = true, .lacks_memory = true});
   } catch (const std::exception& error) {
-    send_reply({.error = to_text(error.what()), .fatal = true});
+    const std::string_view text = error.what();
+    send_reply({.error = to_text(text),
+                .fatal = true,
+                .bad_address = text.find("cudaErrorIllegalAddress") != std::string_view::npos});
   }
 }
 

@@ -3,9 +3,8 @@
 // A user's kernel launches on streams of its own choosing, so in its process "the queue" has to
 // mean all of them.
 
-#include <cuda.h>
-
 #include "backend/cuda_clock.hpp"
+#include "backend/cuda_driver.hpp"
 
 namespace lumascope::worker {
 
@@ -29,8 +28,8 @@ class WholeContextClock final : public CudaClock {
   void join_all_streams();
 
   CUcontext context_ = nullptr;
-  decltype(&cuCtxRecordEvent) record_context_;
-  decltype(&cuCtxWaitEvent) hold_context_;
+  DriverFunction<decltype(cuCtxRecordEvent)> record_context_{"cuCtxRecordEvent"};
+  DriverFunction<decltype(cuCtxWaitEvent)> hold_context_{"cuCtxWaitEvent"};
   Event all_work_ = make_event(cudaEventDisableTiming);
 };
 

@@ -14,6 +14,7 @@ import hashlib
 import importlib.machinery
 import importlib.util
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -23,8 +24,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import torch
+    from own_tensors import GuardedAllocations
 
 ON_CPU = -1
+# LumascopeResult in api.hpp.
+IN_OUTPUT, GUARDED_ELSEWHERE, ELSEWHERE = range(3)
 # The task's smallest size, which every submission can take.
 WARM_UP_SIDE = 128
 
@@ -32,7 +36,12 @@ WARM_UP_SIDE = 128
 class Format(ctypes.Structure):
     """LumascopeFormat in api.hpp."""
 
-    _fields_ = (("dtype", ctypes.c_char_p), ("channels", ctypes.c_int), ("planar", ctypes.c_int))
+    _fields_ = (
+        ("dtype", ctypes.c_char_p),
+        ("c_type", ctypes.c_char_p),
+        ("channels", ctypes.c_int),
+        ("planar", ctypes.c_int),
+    )
 
 
 class Formats(ctypes.Structure):
@@ -42,6 +51,7 @@ class Formats(ctypes.Structure):
 
 
 Load = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.POINTER(Formats))
+Prepare = ctypes.CFUNCTYPE(None, ctypes.POINTER(Formats), ctypes.c_int)
 Launch = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_int)
 Collect = ctypes.CFUNCTYPE(ctypes.c_int)
 
@@ -49,7 +59,7 @@ Collect = ctypes.CFUNCTYPE(ctypes.c_int)
 class Kernel(ctypes.Structure):
     """LumascopeKernel in api.hpp."""
 
-    _fields_ = (("load", Load), ("launch", Launch), ("collect", Collect))
+    _fields_ = (("load", Load), ("prepare", Prepare), ("launch", Launch), ("collect", Collect))
 
 
 class SubmissionError(Exception):
@@ -92,30 +102,40 @@ class ImageKind(NamedTuple):
         return (self.channels, height, width) if self.planar else (height, width, self.channels)
 
 
-@functools.lru_cache(maxsize=1024)
-def tensor_at(address: int, kind: ImageKind, width: int, height: int) -> torch.Tensor:
+def bytes_at(address: int, count: int, device: str) -> torch.Tensor:
     import torch
 
+    if device == "cpu":
+        return torch.frombuffer((ctypes.c_uint8 * count).from_address(address), dtype=torch.uint8)
+    interface = {"shape": (count,), "typestr": "|u1", "data": (address, False), "version": 2}
+    return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device=device)
+
+
+@functools.lru_cache(maxsize=1024)
+def tensor_at(address: int, kind: ImageKind, width: int, height: int) -> torch.Tensor:
     # As bytes, since the ways to wrap foreign memory have no name for bfloat16.
-    count = width * height * kind.channels * kind.dtype.itemsize
-    if kind.device == "cpu":
-        raw = torch.frombuffer((ctypes.c_uint8 * count).from_address(address), dtype=torch.uint8)
-    else:
-        interface = {"shape": (count,), "typestr": "|u1", "data": (address, False), "version": 2}
-        memory = SimpleNamespace(__cuda_array_interface__=interface)
-        raw = torch.as_tensor(memory, device=kind.device)
+    raw = bytes_at(address, width * height * kind.channels * kind.dtype.itemsize, kind.device)
     # Detached, or torch.compile would see a view of another tensor.
     return raw.view(kind.dtype).view(kind.shape(width, height)).detach()
 
 
+def lift_recompile_limit() -> None:
+    """After 8 sizes torch.compile would run the function eagerly, which is other code."""
+    if dynamo := sys.modules.get("torch._dynamo"):
+        dynamo.config.cache_size_limit = dynamo.config.accumulated_cache_size_limit = 1 << 20
+
+
 class Submission:
-    """The user's file, with the three steps that libworker.so drives it by."""
+    """The user's file, with the steps that libworker.so drives it by."""
 
     custom_kernel: Callable[[tuple[torch.Tensor, torch.Tensor]], object]
     input: ImageKind
     output: ImageKind
     out: torch.Tensor
     returned: object
+    guard_bytes = 0
+    returns_own_tensor = False
+    allocations: GuardedAllocations | None = None
 
     def __init__(self, ordinal: int, cache: Path) -> None:
         self.device = "cpu" if ordinal == ON_CPU else f"cuda:{ordinal}"
@@ -139,11 +159,12 @@ class Submission:
         self.start_torch()
         import torch
 
-        self.input = ImageKind.of(formats.contents.input, self.device)
-        self.output = ImageKind.of(formats.contents.output, self.device)
+        self.prepare(formats, 0)
         os.environ["LUMASCOPE_PIXELS"] = formats.contents.name.decode()  # For task.py.
         claim_build_folder(self.cache, source)
         sys.path.insert(1, str(source.parent))
+        # Last, so that they never hide the user's own modules of the same names.
+        sys.path.append(str(Path(__file__).with_name("contest")))
         loader = importlib.machinery.SourceFileLoader("submission", str(source))
         spec = importlib.util.spec_from_file_location("submission", source, loader=loader)
         assert spec is not None
@@ -159,28 +180,66 @@ class Submission:
         out = torch.empty(
             self.output.shape(side, side), dtype=self.output.dtype, device=self.device
         )
-        self.custom_kernel((rgb, out))
+        result = self.custom_kernel((rgb, out))
+        self.returns_own_tensor = (
+            isinstance(result, torch.Tensor) and result.data_ptr() != out.data_ptr()
+        )
+
+    def prepare(self, formats: ctypes._Pointer[Formats], guard_bytes: int) -> None:
+        self.input = ImageKind.of(formats.contents.input, self.device)
+        self.output = ImageKind.of(formats.contents.output, self.device)
+        self.guard_bytes = guard_bytes
+        self.allocations = None
+        lift_recompile_limit()
 
     def launch(self, rgb: int, gray: int, width: int, height: int) -> None:
         self.out = tensor_at(gray, self.output, width, height)
-        pixels = tensor_at(rgb, self.input, width, height)
-        self.returned = self.custom_kernel((pixels, self.out))
+        data = (tensor_at(rgb, self.input, width, height), self.out)
+        if not (self.returns_own_tensor and self.guard_bytes):
+            self.returned = self.custom_kernel(data)
+            return
+        from own_tensors import GuardedAllocations
+
+        guard = self.guard_bytes
+        with_guards = bytes_at(gray - guard, self.out.nbytes + 2 * guard, self.device)
+        self.allocations = GuardedAllocations(self.out, with_guards)
+        with self.allocations.where_possible():
+            self.returned = self.custom_kernel(data)
 
     def collect(self) -> int:
         import torch
 
         result, self.returned = self.returned, None
         if result is None:
-            return 0
+            raise SubmissionError("it returned None: GPU MODE's evaluator needs `return out`")
         if not isinstance(result, torch.Tensor) or result.shape != self.out.shape:
             found = getattr(result, "shape", type(result).__name__)
             raise SubmissionError(f"it returned {found}, not a tensor of {self.out.shape}")
         is_alias = result.data_ptr() == self.out.data_ptr()
         if is_alias and result.is_contiguous() and result.dtype == self.out.dtype:
-            return 0
+            return IN_OUTPUT
+        self.returns_own_tensor |= not is_alias
+        # The kernel may have written the tensor on a stream that these copies would not wait for.
+        if result.is_cuda:
+            torch.cuda.synchronize()
+        allocations, self.allocations = self.allocations, None
+        is_guarded = allocations is not None and allocations.copy_back(result)
         # It may be another view of `out`, such as its transpose.
-        self.out.copy_(result.clone())
-        return 1
+        self.out.copy_(result.clone() if is_alias else result)
+        return GUARDED_ELSEWHERE if is_guarded or is_alias else ELSEWHERE
+
+
+def missing_tool(error: BaseException) -> str:
+    """What to install, if the error is that of an extension which could not be built without it."""
+    text = str(error)
+    if "Ninja is required" in text:
+        return f"it needs ninja to build its extension: {sys.executable} -m pip install ninja. "
+    if "CUDA_HOME" in text or re.search(r"nvcc'?: (not found|No such file)|file.*nvcc'", text):
+        return (
+            "it needs the CUDA Toolkit (nvcc) to build its extension: install that, and set "
+            "CUDA_HOME to its folder. "
+        )
+    return ""
 
 
 def describe(error: BaseException) -> str:
@@ -192,7 +251,8 @@ def describe(error: BaseException) -> str:
         f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == submission
     ]
     place = f"line {lines[-1]}: " if lines else ""
-    return place + "".join(traceback.format_exception_only(type(error), error)).strip()
+    cause = "".join(traceback.format_exception_only(type(error), error)).strip()
+    return missing_tool(error) + place + cause
 
 
 def main() -> None:
@@ -214,6 +274,7 @@ def main() -> None:
 
     kernel = Kernel(
         Load(reporting(submission.load)),
+        Prepare(reporting(submission.prepare)),
         Launch(reporting(submission.launch)),
         Collect(reporting(submission.collect)),
     )

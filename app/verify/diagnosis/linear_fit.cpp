@@ -1,4 +1,4 @@
-#include "verify/linear_fit.hpp"
+#include "verify/diagnosis/linear_fit.hpp"
 
 #include "core/verdict.hpp"
 
@@ -39,6 +39,28 @@ LinearModel fit(const std::vector<Observation>& observations) {
   LinearModel model{};
   for (int i = 0; i < 4; ++i) model[i] = system[i][4] / system[i][i];
   return model;
+}
+
+double correlation(const std::vector<Observation>& observations, const LinearModel& model) {
+  const auto count = static_cast<double>(observations.size());
+  double mean_predicted = 0;
+  double mean_output = 0;
+  for (const Observation& seen : observations) {
+    mean_predicted += seen.predicted_by(model) / count;
+    mean_output += seen.output / count;
+  }
+  double together = 0;
+  double of_predicted = 0;
+  double of_output = 0;
+  for (const Observation& seen : observations) {
+    const double predicted = seen.predicted_by(model) - mean_predicted;
+    const double output = seen.output - mean_output;
+    together += predicted * output;
+    of_predicted += predicted * predicted;
+    of_output += output * output;
+  }
+  const double spread = std::sqrt(of_predicted * of_output);
+  return spread > 0 ? together / spread : 0;
 }
 
 double largest_residual(const std::vector<Observation>& observations, const LinearModel& model) {

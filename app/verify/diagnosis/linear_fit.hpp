@@ -30,6 +30,9 @@ std::vector<Observation> observe(PixelView input, PixelFormat reading, GrayView 
 /// Least squares. The inputs must be noise.
 LinearModel fit(const std::vector<Observation>& observations);
 
+/// Between the outputs and what the model predicts; 0 if either does not vary.
+double correlation(const std::vector<Observation>& observations, const LinearModel& model);
+
 double largest_residual(const std::vector<Observation>& observations, const LinearModel& model);
 
 }  // namespace lumascope

@@ -1,11 +1,10 @@
-#include "verify/diagnosis.hpp"
+#include "verify/diagnosis/values.hpp"
 
-#include "verify/weighted_sum.hpp"
+#include "verify/diagnosis/weighted_sum.hpp"
+#include "verify/diagnosis/whole_numbers.hpp"
 
 namespace lumascope {
 namespace {
-
-using Sentences = std::vector<std::string>;
 
 /// For kernels that go through integers, where other values wrap around.
 std::optional<Sentences> explain_unit_range(std::vector<Observation> seen, const Problem& problem) {
@@ -59,9 +58,16 @@ std::optional<Sentences> explain_wrapping(std::vector<Observation> seen, const P
     return Sentences{formatted("Results outside 0 to {} wrap around: clamp them before the cast.",
                                full_scale(output.type))};
   }
-  for (const int divisor : {2, 3, 4}) {
+  for (const int divisor : {2, 3, 4, 8, 16, 32, 64}) {
     if (wraps_by(period_of(output.type) / divisor, seen, problem))
       return Sentences{"The sum wraps around before it is divided: add up in a wider type."};
+  }
+  Problem scaled = problem;
+  for (double* weight : {&scaled.weights.red, &scaled.weights.green, &scaled.weights.blue})
+    *weight *= full_scale(output.type);
+  if (wraps_by(period_of(output.type), seen, scaled)) {
+    return Sentences{formatted("Every result is multiplied by {} once too often, and wraps around.",
+                               full_scale(output.type))};
   }
   if (!is_integer(input.type)) return std::nullopt;
   for (Observation& one : seen) {
@@ -71,7 +77,7 @@ std::optional<Sentences> explain_wrapping(std::vector<Observation> seen, const P
   return Sentences{"Bright inputs wrap around, because they are read as signed: use unsigned."};
 }
 
-std::string describe_misreading(PixelFormat reading, PixelFormat actual) {
+std::string describe_layout(PixelFormat reading, PixelFormat actual) {
   if (reading.planar && !actual.planar) {
     return "The input is read as three planes (RR..GG..BB..), but it is interleaved (RGBRGB..).";
   }
@@ -84,8 +90,8 @@ std::string describe_misreading(PixelFormat reading, PixelFormat actual) {
 }
 
 /// Tries the other ways in which the same samples could be laid out.
-std::optional<Sentences> explain_misreading(PixelView input, GrayView gray,
-                                            const Problem& problem) {
+std::optional<Sentences> explain_other_layout(PixelView input, GrayView gray,
+                                              const Problem& problem) {
   const bool blue_first = input.format.is_blue_first();
   const ChannelOrder three = blue_first ? ChannelOrder::bgr : ChannelOrder::rgb;
   const ChannelOrder four = blue_first ? ChannelOrder::bgra : ChannelOrder::rgba;
@@ -94,7 +100,7 @@ std::optional<Sentences> explain_misreading(PixelView input, GrayView gray,
     if (reading == input.format || (reading.planar && input.format.planar)) continue;
     auto findings = explain_as_weighted_sum(observe(input, reading, gray), problem);
     if (!findings) continue;
-    findings->insert(findings->begin(), describe_misreading(reading, input.format));
+    findings->insert(findings->begin(), describe_layout(reading, input.format));
     return findings;
   }
   return std::nullopt;
@@ -102,36 +108,25 @@ std::optional<Sentences> explain_misreading(PixelView input, GrayView gray,
 
 }  // namespace
 
-Sentences diagnose_values(PixelView input, GrayView gray, const Problem& problem) {
+std::optional<Sentences> diagnose_values(PixelView input, GrayView gray, const Problem& problem) {
   const std::vector<Observation> seen = observe(input, input.format, gray);
   if (seen.size() < 100) {
     const auto is_written = [](float value) { return std::bit_cast<int>(value) != kPoisonBits; };
-    if (std::count_if(gray.row(0), gray.row(gray.size.height), is_written) < 200) return {};
-    return {"Ordinary inputs give NaN or Inf."};
+    if (std::count_if(gray.row(0), gray.row(gray.size.height), is_written) < 200)
+      return Sentences{};
+    return std::nullopt;
   }
 
-  if (auto findings = explain_as_weighted_sum(seen, problem)) return *findings;
-  if (auto findings = explain_wrapping(seen, problem)) return *findings;
+  if (auto findings = explain_whole_numbers(seen, problem)) return findings;
+  if (auto findings = explain_constant(seen, problem)) return findings;
+  if (auto findings = explain_as_weighted_sum(seen, problem)) return findings;
+  if (auto findings = explain_wrapping(seen, problem)) return findings;
   if (!is_integer(input.format.type)) {
-    if (auto findings = explain_clamped_inputs(seen, problem)) return *findings;
-    if (auto findings = explain_unit_range(seen, problem)) return *findings;
+    if (auto findings = explain_truncated_inputs(seen, problem)) return findings;
+    if (auto findings = explain_clamped_inputs(seen, problem)) return findings;
+    if (auto findings = explain_unit_range(seen, problem)) return findings;
   }
-  return explain_misreading(input, gray, problem).value_or(Sentences{kNoExplanation});
-}
-
-std::string diagnose_unwritten(const Verdict& verdict, Size size) {
-  if (verdict.unwritten == size.pixels()) {
-    return formatted("Nothing is written at {}, or the kernel adds to what its output held before.",
-                     to_string(size));
-  }
-  const std::string pixels = counted(verdict.unwritten, "pixel");
-  if (verdict.first_unwritten + verdict.unwritten == size.pixels()) {
-    return formatted("The tail is dropped: {} at the end of {} left unwritten.", pixels,
-                     to_string(size));
-  }
-  const Point first = pixel_position(verdict.first_unwritten, size);
-  return formatted("{} left unwritten at {}, the first at ({}, {}).", pixels, to_string(size),
-                   first.x, first.y);
+  return explain_other_layout(input, gray, problem);
 }
 
 }  // namespace lumascope

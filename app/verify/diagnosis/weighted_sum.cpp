@@ -1,11 +1,9 @@
-#include "verify/weighted_sum.hpp"
+#include "verify/diagnosis/weighted_sum.hpp"
 
 #include "core/samples.hpp"
 
 namespace lumascope {
 namespace {
-
-using Sentences = std::vector<std::string>;
 
 constexpr std::array kChannelNames = {"red", "green", "blue"};
 /// How far float32 arithmetic may leave a result of about 1 from the exact one.
@@ -57,8 +55,41 @@ void take_out_clamped(std::vector<Observation>& seen, SampleType type, Sentences
   }
 }
 
-void describe_weights(const LinearModel& found, const LinearModel& expected, double slack,
+/// What all three weights have been multiplied by, in either order of the channels; else 1.
+double common_factor(const LinearModel& found, const LinearModel& expected, double slack) {
+  const double factor =
+      (found[0] + found[1] + found[2]) / (expected[0] + expected[1] + expected[2]);
+  const auto fits = [&](int i, int j) { return std::abs(found[i] / factor - expected[j]) < 2e-3; };
+  const bool is_common = fits(1, 1) && (fits(0, 0) || fits(0, 2));
+  return is_common && std::abs(factor - 1) > std::max(1e-3, 4 * slack) ? factor : 1;
+}
+
+/// "255" or "1/255". A weight that is a little off must not turn either into 255.03.
+std::string factor_text(double factor) {
+  for (const auto& [ratio, text] : {std::pair{255.0 / 256, "255/256"}, {256.0 / 255, "256/255"}}) {
+    if (std::abs(factor - ratio) < 2e-4) return text;
+  }
+  const double size = std::max(std::abs(factor), 1 / std::abs(factor));
+  if (std::abs(size / std::round(size) - 1) > 5e-4) return formatted("{:.4g}", factor);
+  const bool is_fraction = std::abs(factor) < 0.75;
+  return formatted("{}{}{:.0f}", factor < 0 ? "-" : "", is_fraction ? "1/" : "", size);
+}
+
+void describe_weights(LinearModel found, const LinearModel& expected, double slack,
                       Sentences& findings) {
+  if (const double factor = common_factor(found, expected, slack); factor != 1) {
+    findings.push_back(formatted("Every result is off by a factor of {}.", factor_text(factor)));
+    for (double& weight : found) weight /= factor;
+    slack = 2e-3;
+  }
+  for (int only = 0; only < 3; ++only) {
+    const auto is_unused = [&](int i) { return std::abs(found[i % 3]) < 1e-3; };
+    if (is_unused(only + 1) && is_unused(only + 2) && std::abs(found[only] - 1) < 1e-3 &&
+        std::abs(expected[only] - 1) > 1e-3) {
+      findings.push_back(formatted("Only the {} channel counts.", kChannelNames[only]));
+      return;
+    }
+  }
   const auto matches = [&](int i, int j) { return std::abs(found[i] - expected[j]) <= slack; };
   std::array<bool, 3> explained = {matches(0, 0), matches(1, 1), matches(2, 2)};
   for (const auto& [i, j] : {std::pair{0, 2}, {0, 1}, {1, 2}}) {
@@ -69,6 +100,17 @@ void describe_weights(const LinearModel& found, const LinearModel& expected, dou
           formatted("The {} and {} channels are swapped.", kChannelNames[i], kChannelNames[j]));
       explained[i] = matches(i, j);
       explained[j] = matches(j, i);
+    }
+  }
+  for (int lost = 0; lost < 3; ++lost) {
+    for (const int twice : {(lost + 1) % 3, (lost + 2) % 3}) {
+      const double both = expected[lost] + expected[twice];
+      if (explained[lost] || std::abs(found[lost]) > slack + 1e-3 ||
+          std::abs(found[twice] - both) > slack + 1e-3)
+        continue;
+      findings.push_back(formatted("The {} channel is read in place of the {}.",
+                                   kChannelNames[twice], kChannelNames[lost]));
+      explained[lost] = explained[twice] = true;
     }
   }
   for (int i = 0; i < 3; ++i) {
@@ -98,7 +140,8 @@ std::optional<Sentences> explain_as_weighted_sum(std::vector<Observation> seen,
   const SampleType type = problem.formats.output.type;
   Sentences findings;
   take_out_clamped(seen, type, findings);
-  if (seen.size() < 100) return std::nullopt;
+  const auto differ = [](const Observation& a, const Observation& b) { return a.output != b.output; };
+  if (seen.size() < 100 || std::ranges::adjacent_find(seen, differ) == seen.end()) return std::nullopt;
 
   const LinearModel found = fit(seen);
   const double scale = std::max(1.0, std::abs(found[0]) + std::abs(found[1]) + std::abs(found[2]));

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/problem.hpp"
-#include "verify/linear_fit.hpp"
+#include "verify/diagnosis/linear_fit.hpp"
 
 namespace lumascope {
 

@@ -1,0 +1,77 @@
+#include "bench/racer.hpp"
+
+namespace lumascope {
+
+Racer::Racer(Backend& backend, const Problem& problem, const BenchmarkEntry& raced, Track& track,
+             Timing timing)
+    : entry(raced),
+      row{.kernel = raced.name,
+          .pitched = track.workspace().layout().pitched,
+          .has_own_process = raced.has_own_process(),
+          .cache_policy = raced.kernel ? raced.kernel->cache_policy() : "",
+          .fault = raced.build_error},
+      backend_(backend),
+      problem_(problem),
+      track_(track),
+      timing_(timing) {}
+
+void Racer::verify() {
+  if (!row.passed()) return;
+  Kernel& kernel = *entry.kernel;
+  // With other seeds, noise makes whole inputs that the kernel has not seen.
+  const auto unseen = [&] {
+    Source source = track_.source();
+    if (entry.has_own_process()) source.pattern.seed += ++verified_;
+    return source;
+  };
+  try {
+    if (entry.has_own_process()) {
+      // Only an untimed run can guard a tensor that a Python kernel makes for itself.
+      row.audit.merge(audit_run(backend_, kernel, track_.workspace(), unseen(), problem_));
+    } else {
+      kernel.run(track_.workspace(), problem_.weights);
+    }
+    if (!entry.converts()) return;
+    const Trial trial = track_.next_trial(timing_);
+    RunChecker checker(track_.workspace(), trial.last_slot());
+    checker.time(backend_, kernel, unseen(), problem_.weights, trial);
+    row.audit.merge(checker.examine(backend_, problem_).audit());
+  } catch (const KernelError& error) {
+    row.fault = error.what();
+  }
+  const GuardReport& guards = row.audit.guards;
+  if (guards.finished_late) {
+    row.fault = row.kernel + " goes on working after it returns, so it has no time.";
+    // Its threads must not write into what the others race on.
+    kernel.end_process();
+  } else if (guards.input_modified) {
+    row.fault = row.kernel + " modifies its input, which the others share, so it has no time.";
+  }
+  if (!row.fault.empty()) track_.refill(backend_);
+}
+
+TrialTime Racer::sample() {
+  Kernel& kernel = *entry.kernel;
+  // A built-in kernel has no memory of earlier launches, and a wrong one gets no rank anyway.
+  if (!entry.has_own_process() || !row.passed())
+    return kernel.time(track_.workspace(), track_.next_trial(timing_), problem_.weights);
+  const TrialTime time = track_.time_and_verify(backend_, kernel, problem_, timing_, of_samples_);
+  if (of_samples_.passed()) return time;
+  const std::string size = to_string(track_.source().size);
+  if (of_samples_.guards.finished_late)
+    throw KernelError("{} goes on working after it returns, so it has no time.", row.kernel);
+  throw KernelError(
+      "{} did not do its work in a timed launch at {}: on an input that it had not seen, {} came "
+      "out wrong. It may reuse an old result, or skip outputs that are already written.",
+      row.kernel, size,
+      counted(of_samples_.verdict.wrong + of_samples_.verdict.unwritten, "pixel"));
+}
+
+void Racer::finish(const std::optional<std::string>& fault) {
+  // Again, for a kernel that goes wrong only after many launches.
+  if (!fault || !of_samples_.passed()) verify();
+  if (!of_samples_.passed()) row.audit.merge(of_samples_);
+  if (fault && row.fault.empty()) row.fault = *fault;
+}
+
+}  // namespace lumascope

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "bench/entries.hpp"
+#include "bench/track.hpp"
+
+namespace lumascope {
+
+/// One entry in one race, with the row that reports on it.
+class Racer {
+ public:
+  Racer(Backend& backend, const Problem& problem, const BenchmarkEntry& entry, Track& track,
+        Timing timing);
+
+  const BenchmarkEntry& entry;
+  BenchRow row;
+
+  /// Verifies a sample like all the others, on a poisoned output between guard bands, unless the
+  /// row has failed already. Call it before the race too: a first launch loads code.
+  void verify();
+  /// Throws KernelError if the kernel fails, or a right one turns wrong.
+  TrialTime sample();
+  /// After the race, with what ended its samples, if anything did.
+  void finish(const std::optional<std::string>& fault);
+
+ private:
+  Backend& backend_;
+  const Problem& problem_;
+  Track& track_;
+  Timing timing_;
+  Audit of_samples_;
+  std::uint32_t verified_ = 0;
+};
+
+}  // namespace lumascope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/stopwatch.hpp"
+#include "core/task.hpp"
+#include "engine/frame_result.hpp"
+
+namespace lumascope {
+
+/// What the viewer wants to know of a kernel file besides its frames.
+struct CheckRequest {
+  Problem problem;
+  std::optional<Size> trace;  ///< The size at which to find out what each pixel reads.
+  bool waits = false;         ///< The work is done at once, on the caller's thread.
+};
+
+/// Runs the quick sweep on one build of a kernel file. That has a process of its own, so its
+/// crashes, hangs and leftover state never touch the frames.
+class BackgroundCheck {
+ public:
+  /// `original` must have a process of its own, and is not used afterwards.
+  BackgroundCheck(const Kernel& original, DeviceInfo device, double launch_seconds)
+      : build_(original.fresh_copy({})),
+        device_(std::move(device)),
+        launch_seconds_(launch_seconds) {}
+
+  /// Starts whatever is missing, and puts what has finished into `status`.
+  void poll(const CheckRequest& request, KernelStatus& status);
+  bool is_using_device() const { return task_.pending(); }
+
+ private:
+  /// What one task found, and for which request.
+  struct Findings {
+    Problem problem;
+    std::shared_ptr<const SweepReport> sweep;
+    std::optional<Size> traced;
+    std::shared_ptr<const ReadMap> reads;
+  };
+
+  void start(const CheckRequest& request);
+
+  std::shared_ptr<const Kernel> build_;
+  DeviceInfo device_;
+  double launch_seconds_;
+  Stopwatch age_;
+  Findings found_;
+  Task<Findings> task_;
+};
+
+}  // namespace lumascope

@@ -1,0 +1,76 @@
+#include "verify/diagnosis/earlier_state.hpp"
+
+#include <thread>
+
+namespace lumascope {
+namespace {
+
+/// One more run of a case whose pixels failed, on an output of zeros.
+class RunOnZeros {
+ public:
+  RunOnZeros(CaseRunner& runner, const Problem& problem, Size size)
+      : backend_(runner.backend()),
+        problem_(problem),
+        images_(runner.workspace_for({size, problem.formats})) {
+    backend_.passes->generate({Pattern::noise}, images_.input());
+    backend_.passes->fill(images_.output(), 0);
+    backend_.queue->wait();
+    runner.kernel().run(images_, problem.weights);
+  }
+
+  bool is_right() const {
+    // Again, in case the kernel has changed it.
+    backend_.passes->generate({Pattern::noise}, images_.input());
+    return audit_as_left(backend_, images_, 0, problem_).passed();
+  }
+  /// For work that starts too late for the run's own check to have seen it.
+  bool changes_later() const {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return has_finished_late(backend_, images_, {});
+  }
+
+ private:
+  Backend& backend_;
+  Problem problem_;
+  Workspace images_;
+};
+
+}  // namespace
+
+Sentences explain_earlier_state(CaseRunner& runner, const SweepPlan& plan,
+                                const SweepReport& report) {
+  const Problem& problem = plan.problem;
+  const auto lateness_at = [&](Size size) {
+    return describe({.guards = {.finished_late = true}}, size, problem.formats);
+  };
+  const auto is_late = [](const SweepCase& c) { return c.audit.guards.finished_late; };
+  if (const SweepCase* late = smallest_where(report.cases, is_late)) return lateness_at(late->size);
+  if (!report.reproduction.dependence.empty()) return {report.reproduction.dependence};
+
+  if (const SweepCase* stale = smallest_where(report.cases, &SweepCase::keeps_old_result)) {
+    return {
+        formatted("Its result depends on earlier calls: given a new image at {}, it leaves the "
+                  "last result in "
+                  "its output. It skips pixels that look written.",
+                  to_string(stale->size))};
+  }
+  // At a tiny size, zero may be the right result by chance.
+  const SweepCase* failed = smallest_where(report.cases, [](const SweepCase& c) {
+    return c.is_evidence() && c.pattern == Pattern::noise &&
+           c.audit.verdict.wrong + c.audit.verdict.unwritten >= 16;
+  });
+  if (failed == nullptr || runner.hangs() > 0 || !runner.kernel().has_own_process()) return {};
+  try {
+    const RunOnZeros again(runner, problem, failed->size);
+    if (again.changes_later()) return lateness_at(failed->size);
+    if (again.is_right())
+      return {
+          "It is right only if its output starts as zeros: it adds to what its output held "
+          "before."};
+  } catch (const KernelError&) {  // NOLINT(bugprone-empty-catch)
+    // The sweep has failed already, and another cause may yet fit.
+  }
+  return {};
+}
+
+}  // namespace lumascope

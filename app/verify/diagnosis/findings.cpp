@@ -1,0 +1,168 @@
+#include "verify/diagnosis/findings.hpp"
+
+#include "verify/diagnosis/earlier_state.hpp"
+#include "verify/diagnosis/extent.hpp"
+#include "verify/diagnosis/indexing.hpp"
+#include "verify/diagnosis/other_flags.hpp"
+#include "verify/diagnosis/unwritten.hpp"
+
+namespace lumascope {
+namespace {
+
+/// Run for their unwritten pixels, since the user may have narrowed the sweep to one size. They are
+/// wide and tall, off every block, and the last is long enough to tell a tail from a fraction.
+constexpr Size kShapeSizes[] = {{83, 71}, {71, 83}, {301, 131}, {131, 301}, {128, 128}, {509, 401}};
+
+bool has_wrong(const SweepCase& one) {
+  return one.is_evidence() && one.audit.verdict.wrong > 0;
+}
+
+bool has_unwritten(const SweepCase& one) {
+  return one.is_evidence() && one.audit.verdict.unwritten > 0;
+}
+
+/// One search for causes.
+class Inquiry {
+ public:
+  Inquiry(CaseRunner& runner, const SweepPlan& plan, const SweepReport& report,
+          const ValueSample& values)
+      : runner_(runner), plan_(plan), cases_(report.cases), values_(values) {}
+
+  Sentences run() {
+    const SweepCase* wrong = smallest_where(cases_, has_wrong);
+    const SweepCase* unwritten = smallest_where(cases_, has_unwritten);
+    add(values_.findings);
+    bool are_places_explained = add(explain_index_limit(cases_, plan_.problem.formats));
+    // Each further run of a kernel that hangs could cost a whole timeout.
+    const bool may_run = runner_.hangs() == 0;
+    const bool are_values_to_blame = values_.run.audit.verdict.wrong > 0 && values_.is_explained;
+    if (may_run && wrong != nullptr && !are_values_to_blame && !are_places_explained)
+      are_places_explained = add(diagnose_indexing(runner_, plan_.problem));
+
+    // Results that follow the input show that the types are right, whatever is declared.
+    const bool asks_types = !values_.follows_input && !are_places_explained;
+    const Signature signature(asks_types ? runner_.kernel().parameter_types() : Sentences{});
+    const std::optional<std::string> mismatch = signature.mismatch(plan_.problem.formats);
+    const std::string flags = may_run && runner_.kernel().has_own_process()
+                                  ? suggest_other_flags(runner_, plan_, signature)
+                                  : "";
+    if (mismatch) findings_ = {*mismatch};
+    if (mismatch || flags.starts_with("It passes")) {
+      add(flags);
+      return findings_;
+    }
+
+    if (wrong != nullptr && !are_values_to_blame && !are_places_explained && flags.empty())
+      explain_wrong(*wrong, may_run);
+    add(flags);
+    if (unwritten != nullptr && !are_places_explained) explain_gaps(*unwritten, may_run);
+    const auto fails_on_special = [](const SweepCase& c) {
+      return c.pattern == Pattern::special && c.fault.empty() && !c.audit.guards.input_modified &&
+             !c.audit.verdict.passed();
+    };
+    if (findings_.empty() && wrong == nullptr &&
+        smallest_where(cases_, fails_on_special) != nullptr)
+      add("Only special values (NaN, Inf, huge or tiny) come out wrong.");
+    add_misdeeds();
+    return findings_;
+  }
+
+ private:
+  bool add(const Sentences& more) {
+    findings_.insert(findings_.end(), more.begin(), more.end());
+    return !more.empty();
+  }
+  bool add(const std::string& one) { return !one.empty() && add(Sentences{one}); }
+
+  void explain_wrong(const SweepCase& wrong, bool may_run) {
+    is_misread_ = may_run && add(describe_misreading(runner_, plan_.problem, wrong.size));
+    if (add(explain_wrong_tail(cases_)) || is_misread_) return;
+    const Verdict& sampled = values_.run.audit.verdict;
+    if (values_.gives_only_nan) {
+      add("Ordinary inputs give NaN or Inf.");
+    } else if (sampled.wrong > 0 || !wrong.audit.guards.overread) {
+      add("No explanation fits the wrong values: " +
+          describe({{.wrong = wrong.audit.verdict.wrong, .worst = wrong.audit.verdict.worst}},
+                   wrong.size, plan_.problem.formats)
+              .front());
+    }
+  }
+
+  void explain_gaps(const SweepCase& unwritten, bool may_run) {
+    std::vector<SweepCase> evidence;
+    std::ranges::copy_if(cases_, std::back_inserter(evidence), &SweepCase::is_evidence);
+    // The example in the sentence should be a size that the user has seen fail.
+    const std::vector<SweepCase> planned = evidence;
+    for (const Size size : kShapeSizes) {
+      if (!may_run || runner_.hangs() > 0) break;
+      if (const SweepCase extra = runner_.run(plan_.problem, size); extra.is_evidence())
+        evidence.push_back(extra);
+    }
+    // Beside wrong indices, the usual cause of a shape is unlikely to be the cause.
+    if (!is_misread_ && add(explain_unwritten(evidence, planned))) return;
+    if (may_run && add(shape_at(kShapeSizes[2]))) return;
+    Verdict verdict = unwritten.audit.verdict;
+    verdict.wrong = 0;
+    add(describe({verdict}, unwritten.size, plan_.problem.formats));
+  }
+
+  std::string shape_at(Size size) {
+    try {
+      const std::vector<float> shown =
+          ImageProbe(runner_, plan_.problem, size).run({size, {Pattern::noise}});
+      return describe_unwritten_shape(GrayView::dense(shown.data(), size));
+    } catch (const KernelError&) {
+      return "";
+    }
+  }
+
+  /// What a kernel did besides its result. Each is told of the smallest case that has it.
+  void add_misdeeds() {
+    const auto tell = [&](auto part_of) {
+      const auto has_it = [&](const SweepCase& c) {
+        return part_of(c.audit.guards) != GuardReport{};
+      };
+      if (const SweepCase* c = smallest_where(cases_, has_it))
+        add(describe({.guards = part_of(c->audit.guards)}, c->size, plan_.problem.formats));
+    };
+    tell([](const GuardReport& all) { return GuardReport{.overrun = all.overrun}; });
+    tell([](const GuardReport& all) { return GuardReport{.overread = all.overread}; });
+    // An overrun that is long enough reaches the input too.
+    tell([](const GuardReport& all) {
+      return GuardReport{.input_modified = all.input_modified && all.overrun == 0};
+    });
+    // What lies outside the input changes between runs.
+    const bool strays = smallest_where(cases_, [](const SweepCase& c) {
+                          return c.audit.guards.overread || c.audit.guards.overrun > 0;
+                        }) != nullptr;
+    if (const SweepCase* c = smallest_where(cases_, &SweepCase::unrepeatable);
+        c != nullptr && !strays) {
+      add(
+          formatted("Its results differ between two runs on one input, first at {}: look for a "
+                    "race or uninitialised memory.",
+                    to_string(c->size)));
+    }
+    const auto has_fault = [](const SweepCase& c) { return !c.fault.empty(); };
+    const SweepCase* faulted = smallest_where(cases_, has_fault);
+    if (faulted == nullptr && has_fault(values_.run)) faulted = &values_.run;
+    if (faulted != nullptr) add(formatted("At {}, {}.", to_string(faulted->size), faulted->fault));
+  }
+
+  CaseRunner& runner_;
+  const SweepPlan& plan_;
+  const std::vector<SweepCase>& cases_;
+  const ValueSample& values_;
+  Sentences findings_;
+  bool is_misread_ = false;
+};
+
+}  // namespace
+
+Sentences find_causes(CaseRunner& runner, const SweepPlan& plan, const SweepReport& report,
+                      const ValueSample& values) {
+  if (Sentences findings = explain_earlier_state(runner, plan, report); !findings.empty())
+    return findings;
+  return Inquiry(runner, plan, report, values).run();
+}
+
+}  // namespace lumascope

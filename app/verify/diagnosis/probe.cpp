@@ -1,0 +1,71 @@
+#include "verify/diagnosis/probe.hpp"
+
+#include "core/interrupt.hpp"
+#include "core/pattern_pixels.hpp"
+#include "verify/diagnosis/values.hpp"
+#include "verify/diagnosis/weighted_sum.hpp"
+
+namespace lumascope {
+namespace {
+
+/// A round size, so that faults at the edges stay out of the evidence.
+constexpr Size kSampleSize{256, 256};
+constexpr std::uint32_t kSampleSeed = 0;
+
+PackedImage sample_noise(PixelFormat format, bool is_wide) {
+  PackedImage noise(kSampleSize, format);
+  for (std::uint32_t pixel = 0; pixel < kSampleSize.pixels(); ++pixel) {
+    Rgb colour = pattern::noise(pixel, kSampleSeed);
+    if (is_wide && !is_integer(format.type))
+      colour = {2 * colour.r - 0.5F, 2 * colour.g - 0.5F, 2 * colour.b - 0.5F};
+    store_pixel(noise.span(), pixel_position(pixel, kSampleSize), nearest_pixel(colour, format));
+  }
+  return noise;
+}
+
+}  // namespace
+
+ImageProbe::ImageProbe(CaseRunner& runner, const Problem& problem, Size size)
+    : runner_(runner),
+      problem_(problem),
+      checker_(runner.workspace_for({size, problem.formats})),
+      shown_(
+          runner.backend().allocator->allocate(size.pixels() * sizeof(float), Placement::device)) {}
+
+std::vector<float> ImageProbe::run(const Source& source) {
+  throw_if_stopped(runner_.stop());
+  Backend& backend = runner_.backend();
+  checker_.run(backend, runner_.kernel(), source, problem_.weights);
+  const auto shown = GraySpan::dense(shown_.data<float>(), source.size);
+  audit_ = checker_.examine(backend, problem_, {.result = shown}).audit();
+  std::vector<float> result(source.size.pixels());
+  backend.queue->copy(pixels_of(shown), pixels_of(GraySpan::dense(result.data(), source.size)));
+  backend.queue->wait();
+  return result;
+}
+
+ValueSample sample_values(CaseRunner& runner, const Problem& problem, bool is_wide) {
+  const PackedImage input = sample_noise(problem.formats.input, is_wide);
+  ValueSample sample{{kSampleSize}};
+  if (!is_wide || is_integer(problem.formats.input.type)) sample.run.seed = kSampleSeed;
+  ImageProbe probe(runner, problem, kSampleSize);
+  try {
+    const std::vector<float> gray = probe.run(Source::borrowing(input.view()));
+    sample.run.audit = probe.audit();
+    const std::optional<Sentences> findings =
+        diagnose_values(input.view(), GrayView::dense(gray.data(), kSampleSize), problem);
+    sample.findings = findings.value_or(Sentences{});
+    const Verdict& verdict = sample.run.audit.verdict;
+    sample.is_explained = !sample.findings.empty() || verdict.wrong == 0;
+    const std::vector<Observation> seen =
+        observe(input.view(), problem.formats.input, GrayView::dense(gray.data(), kSampleSize));
+    sample.follows_input = std::abs(correlation(seen, model_of(problem.weights))) > 0.3;
+    sample.gives_only_nan = seen.empty() && verdict.wrong > 0;
+  } catch (const KernelError& error) {
+    sample.run.fault = error.what();
+    sample.is_explained = false;
+  }
+  return sample;
+}
+
+}  // namespace lumascope

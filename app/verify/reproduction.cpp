@@ -1,0 +1,100 @@
+#include "verify/reproduction.hpp"
+
+namespace lumascope {
+namespace {
+
+/// What every Vulkan driver that the viewer runs on allows.
+constexpr int kLongestViewableSide = 16384;
+
+bool is_viewable(const SweepCase& one) {
+  return one.fails_visibly() && one.seed &&
+         std::max(one.size.width, one.size.height) <= kLongestViewableSide;
+}
+
+/// What became of a failed case in a new process.
+struct Retry {
+  bool fails = true;
+  bool is_first_call_right = false;  ///< Though the pixels of a later one are not.
+};
+
+/// One launch and no more, which a checked run of integers is not.
+bool is_next_call_right(CaseRunner& runner, const Problem& problem, const Source& source) {
+  // An integer could be right by chance without having been written.
+  if (is_integer(problem.formats.output.type) && source.size.pixels() < 4) return false;
+  Backend& backend = runner.backend();
+  const Workspace workspace = runner.workspace_for({source.size, problem.formats});
+  source.write_to(backend, workspace.input());
+  backend.passes->fill(workspace.output(), poison_bits(problem.formats.output.type));
+  backend.queue->wait();
+  runner.kernel().run(workspace, problem.weights);
+  return audit_as_left(backend, workspace, 0, problem).passed();
+}
+
+/// With `before`, the process is first given another image of that size.
+Retry retry(const CaseRunner& sweep, const SweepPlan& plan, const SweepCase& failure,
+            std::optional<Size> before = std::nullopt) {
+  const std::unique_ptr<Kernel> fresh = sweep.kernel().fresh_copy(sweep.stop());
+  if (!fresh) return {};
+  const PatternSpec spec{failure.pattern, failure.seed.value_or(0)};
+  CaseRunner runner(sweep.backend(), *fresh, spec.seed + 1, sweep.stop());
+  bool is_right_at_first = false;
+  try {
+    if (before) runner.run(plan.problem, *before);
+    if (!before && failure.is_evidence() &&
+        failure.audit.verdict.wrong + failure.audit.verdict.unwritten == failure.size.pixels())
+      is_right_at_first = is_next_call_right(runner, plan.problem, {failure.size, spec});
+  } catch (const KernelError&) {
+    return {};
+  }
+  SweepCase again = runner.run(plan.problem, failure.size, spec);
+  if (!again.fails_visibly()) runner.run_fenced(plan.problem, again);
+  return {again.fails_visibly(), is_right_at_first && !again.audit.verdict.passed()};
+}
+
+/// What a kernel is likely to have remembered: the size before, the very first, or this same one.
+std::vector<Size> likely_precursors(const std::vector<SweepCase>& cases, const SweepCase& failure) {
+  std::vector<Size> sizes;
+  const SweepCase* before = &failure;
+  while (before != cases.data() && before->size == failure.size) --before;
+  for (const Size size : {before->size, cases.front().size, failure.size}) {
+    if (std::ranges::count(sizes, size) == 0) sizes.push_back(size);
+  }
+  return sizes;
+}
+
+}  // namespace
+
+Reproduction reproduce(const CaseRunner& sweep, const SweepPlan& plan,
+                       const std::vector<SweepCase>& cases) {
+  const SweepCase* failure = smallest_where(cases, is_viewable);
+  if (failure == nullptr) {
+    const SweepCase* smallest = smallest_where(cases, std::not_fn(&SweepCase::passed));
+    return smallest->seed ? Reproduction{.sizes = {smallest->size}} : Reproduction{};
+  }
+  // Each hang would cost another whole timeout.
+  const Retry alone = sweep.hangs() > 0 ? Retry{} : retry(sweep, plan, *failure);
+  const std::string size = to_string(failure->size);
+  if (alone.is_first_call_right) {
+    return {.in_viewer = *failure,
+            .dependence = formatted(
+                "Its result depends on earlier calls: at {}, the first call in a new process is "
+                "right and a later one is not. Look for a counter or buffer that is not reset.",
+                size)};
+  }
+  if (alone.fails) return {.in_viewer = *failure};
+
+  for (const Size before : likely_precursors(cases, *failure)) {
+    if (!retry(sweep, plan, *failure, before).fails) continue;
+    return {.sizes = {before, failure->size},
+            .dependence = formatted(
+                "Its result depends on earlier calls: {} is right in a new process, but wrong "
+                "after {}. Look for a size, buffer or result that it keeps between calls.",
+                size, before == failure->size ? "another image of that size" : to_string(before))};
+  }
+  return {.dependence = formatted(
+              "Its result depends on earlier calls or on chance: the case that failed at {} is "
+              "right in a new process.",
+              size)};
+}
+
+}  // namespace lumascope

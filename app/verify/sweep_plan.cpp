@@ -1,0 +1,66 @@
+#include "verify/sweep_plan.hpp"
+
+namespace lumascope {
+namespace {
+
+using Kind = SweepStep::Kind;
+
+std::vector<Size> awkward_sizes() {
+  // clang-format off
+  std::vector<Size> sizes = {
+      // Single rows and columns, up to the longest allowed.
+      {1, 1}, {2, 1}, {1, 2}, {1, 7}, {1, 257}, {1, 4099}, {65535, 1}, {1, 65535},
+      // Primes.
+      {2, 3}, {7, 11}, {13, 17}, {127, 131}, {1009, 1013},
+      // Sides just off a block, and pixel counts that are whole vectors but not whole blocks.
+      {6, 6}, {31, 33}, {33, 31}, {130, 130}, {511, 513}, {4097, 3}, {3, 4097}, {1001, 1001},
+      // Inputs that end on a multiple of 256 bytes or just short of one, so that the least read
+      // past the end meets the fence.
+      {17, 5}, {31, 11}, {256, 1}, {256, 3},
+      // The round sizes that kernels are usually tested at, and two screens.
+      {128, 128}, {256, 256}, {512, 512}, {1366, 768}, {1920, 1080}};
+  // clang-format on
+  for (const int unit : {4, 32, 512, 4096}) {
+    for (const int multiple : {1, 3}) {
+      for (const int step : {-1, 0, 1, 4}) sizes.push_back({unit * multiple + step, 1});
+    }
+  }
+  std::ranges::stable_sort(sizes, {}, &Size::pixels);
+  return sizes;
+}
+
+SweepPlan up_and_down(const Problem& problem, std::int64_t most_pixels) {
+  SweepPlan plan{.problem = problem};
+  for (const Size size : awkward_sizes()) {
+    if (size.pixels() <= most_pixels) plan.steps.push_back({size});
+  }
+  // Smaller, as many pixels in another shape, the same again, the smallest, and larger once more.
+  for (const Size size : {Size{512, 512}, {33, 31}, {31, 33}, {31, 33}, {1, 1}, {130, 130}})
+    plan.steps.push_back({size, Kind::revisit});
+  return plan;
+}
+
+}  // namespace
+
+SweepPlan SweepPlan::full(const Problem& problem, BackendKind backend) {
+  SweepPlan plan = up_and_down(problem, kMaxPixels);
+  plan.steps.push_back({{3840, 2160}, Kind::large});
+  // More than 2^24 pixels, beyond which a float cannot hold every index.
+  plan.steps.push_back({{4999, 3391}, Kind::large});
+  if (backend != BackendKind::cuda) {
+    plan.notes.emplace_back("An input past 2³¹ bytes was left out: off a GPU, it takes --huge.");
+    return plan;
+  }
+  constexpr int kWidth = 16381;
+  const auto rows = (std::int64_t{1} << 31) / kWidth / problem.formats.input.pixel_bytes();
+  plan.steps.push_back({{kWidth, static_cast<int>(rows) + 101}, Kind::large});
+  return plan;
+}
+
+SweepPlan SweepPlan::quick(const Problem& problem) {
+  SweepPlan plan = up_and_down(problem, 300'000);
+  plan.total_seconds = 10;
+  return plan;
+}
+
+}  // namespace lumascope
