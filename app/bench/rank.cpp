@@ -21,8 +21,7 @@ void refuse_impossible_times(std::span<BenchRow> rows, const RaceConditions& rac
       continue;
     row.fault = formatted(
         "{} took {:.2f} µs at {}, less than the memory needs for its bytes. Not all of its work "
-        "can "
-        "have been timed, so it has no time.",
+        "can have been timed, so it has no time.",
         row.label(), row.time->median, to_string(race.size));
     row.time.reset();
   }

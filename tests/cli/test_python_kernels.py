@@ -81,6 +81,13 @@ class PythonKernels(ProgramTest):
         python = ("--backend", "cpu", "--python", sys.executable)
         self.run_program("--check", "entry.py", *python, *sizes, "--generate", "noise")
 
+    def test_a_function_that_is_compiled_in_its_first_call_stays_compiled(self):
+        late = COMPILED.replace("@torch.compile", "#").replace("def custom_kernel", "def plain")
+        late += "def custom_kernel(data): return torch.compile(plain, backend='eager')(data)"
+        self.write("entry.py", late)
+        python = ("--backend", "cpu", "--python", sys.executable)
+        self.run_program("--check", "entry.py", *python, "--size", "5", "--generate", "noise")
+
     def test_a_missing_ninja_or_toolkit_is_named(self):
         self.env.pop("CUDA_HOME", None)
         for line, words in [

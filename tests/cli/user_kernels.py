@@ -30,6 +30,7 @@ class CompiledKernelTests:
             ("underruns", "overrun", 1, "1 float written out of bounds"),
             ("scribbles_on_input", "input_modified", True, "modifies its input"),
             ("unrepeatable", "unrepeatable", True, "differ between two runs"),
+            ("alternates", "unrepeatable", True, "depends on earlier calls"),
             ("spots", "unwritten", 1, "the first at (40, 10)"),
             ("eight_bits", "verdict", "fail", "rounded to 8 bits"),
             ("squares", "verdict", "fail", "No explanation fits"),

@@ -33,6 +33,7 @@ enum class Flaw {
   unrepeatable,
   tires,
   flickers,
+  alternates,
   only_nan,
   crashes_on_13_wide,
   hangs_on_13_wide,
@@ -62,6 +63,7 @@ __device__ inline void convert_pixel(const float* rgb, float* gray, std::size_t 
   if (kFlaw == Flaw::unrepeatable) y += 1e-6F * static_cast<float>(run % 2);
   if (kFlaw == Flaw::tires && run > 5) return;
   if (kFlaw == Flaw::flickers && run == 8) y += 1;
+  if (kFlaw == Flaw::alternates && run % 2 == 0) y += 1;
   if (kFlaw == Flaw::only_nan) y = NAN;
   if (kFlaw == Flaw::one_spot && i == pixels / 2 + width / 3) y += 1;
   if (kFlaw == Flaw::spots && i / width == 10) {

@@ -5,6 +5,8 @@
 namespace lumascope {
 namespace {
 
+constexpr int kRunsOnZeros = 4;
+
 /// One more run of a case whose pixels failed, on an output of zeros.
 class RunOnZeros {
  public:
@@ -50,8 +52,7 @@ Sentences explain_earlier_state(CaseRunner& runner, const SweepPlan& plan,
   if (const SweepCase* stale = smallest_where(report.cases, &SweepCase::keeps_old_result)) {
     return {
         formatted("Its result depends on earlier calls: given a new image at {}, it leaves the "
-                  "last result in "
-                  "its output. It skips pixels that look written.",
+                  "last result in its output. It skips pixels that look written.",
                   to_string(stale->size))};
   }
   // At a tiny size, zero may be the right result by chance.
@@ -63,10 +64,17 @@ Sentences explain_earlier_state(CaseRunner& runner, const SweepPlan& plan,
   try {
     const RunOnZeros again(runner, problem, failed->size);
     if (again.changes_later()) return lateness_at(failed->size);
-    if (again.is_right())
-      return {
-          "It is right only if its output starts as zeros: it adds to what its output held "
-          "before."};
+    if (!again.is_right()) return {};
+    // A kernel that is right on every other call would pass one such run too.
+    for (int run = 0; run < kRunsOnZeros; ++run) {
+      if (RunOnZeros(runner, problem, failed->size).is_right()) continue;
+      return {formatted(
+          "Its result depends on earlier calls: at {}, some calls are right and some are not, on "
+          "the same input. Look for something that it keeps between calls.",
+          to_string(failed->size))};
+    }
+    if (runner.run(problem, failed->size).passed()) return {};
+    return {"It is right only if its output starts as zeros: it adds to what its output held."};
   } catch (const KernelError&) {  // NOLINT(bugprone-empty-catch)
     // The sweep has failed already, and another cause may yet fit.
   }

@@ -80,8 +80,7 @@ std::string compare_with_contest(CaseRunner& runner, const Problem& problem,
   for (const int side : {128, 256, 512}) {
     if (!runner.run(problem, {side, side}).passed()) return "";
   }
-  return "Every failure lies outside the sizes and values of GPU MODE's contest, whose tests use "
-         "128×128, 256×256 and 512×512 in [0, 1).";
+  return "Every failure lies outside the sizes and values that GPU MODE's contest tests.";
 }
 
 }  // namespace lumascope

@@ -174,13 +174,25 @@ class Submission:
             raise SubmissionError("it must define custom_kernel(data), where data is (rgb, out)")
         self.custom_kernel = module.custom_kernel
 
-        # Many submissions compile on their first call, which belongs to the build.
+        self.warm_up()
+
+    def warm_up(self) -> None:
+        """Many submissions compile on their first call, which belongs to the build."""
+        import torch
+
         side = WARM_UP_SIDE
         rgb = torch.rand(self.input.shape(side, side), device=self.device).to(self.input.dtype)
-        out = torch.empty(
-            self.output.shape(side, side), dtype=self.output.dtype, device=self.device
-        )
-        result = self.custom_kernel((rgb, out))
+        guard = side * side * self.output.dtype.itemsize
+        with_guards = torch.zeros(3 * guard, dtype=torch.uint8, device=self.device)
+        out = with_guards[guard:-guard].view(self.output.dtype).view(side, side).detach()
+        guarding: contextlib.AbstractContextManager[object] = contextlib.nullcontext()
+        if self.device == "cpu":
+            from own_tensors import GuardedAllocations
+
+            # An overrun would otherwise spoil the heap, and end the process before it is counted.
+            guarding = GuardedAllocations(out, with_guards).where_possible()
+        with guarding:
+            result = self.custom_kernel((rgb, out))
         self.returns_own_tensor = (
             isinstance(result, torch.Tensor) and result.data_ptr() != out.data_ptr()
         )
