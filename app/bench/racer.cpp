@@ -1,5 +1,7 @@
 #include "bench/racer.hpp"
 
+#include <thread>
+
 namespace lumascope {
 
 Racer::Racer(Backend& backend, const Problem& problem, const BenchmarkEntry& raced, Track& track,
@@ -15,6 +17,13 @@ Racer::Racer(Backend& backend, const Problem& problem, const BenchmarkEntry& rac
       track_(track),
       timing_(timing) {}
 
+/// On a busy machine, work that a kernel left running may not even have begun when it is examined.
+void Racer::look_for_late_work(const Trial& trial) {
+  if (!entry.has_own_process() || row.audit.verdict.passed()) return;
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  row.audit.guards.finished_late |= has_finished_late(backend_, track_.workspace(), trial);
+}
+
 void Racer::verify() {
   if (!row.passed()) return;
   Kernel& kernel = *entry.kernel;
@@ -28,6 +37,7 @@ void Racer::verify() {
     if (entry.has_own_process()) {
       // Only an untimed run can guard a tensor that a Python kernel makes for itself.
       row.audit.merge(audit_run(backend_, kernel, track_.workspace(), unseen(), problem_));
+      look_for_late_work({});
     } else {
       kernel.run(track_.workspace(), problem_.weights);
     }
@@ -36,6 +46,7 @@ void Racer::verify() {
     RunChecker checker(track_.workspace(), trial.last_slot());
     checker.time(backend_, kernel, unseen(), problem_.weights, trial);
     row.audit.merge(checker.examine(backend_, problem_).audit());
+    look_for_late_work(trial);
   } catch (const KernelError& error) {
     row.fault = error.what();
   }

@@ -23,6 +23,8 @@ class Racer {
   void finish(const std::optional<std::string>& fault);
 
  private:
+  void look_for_late_work(const Trial& trial);
+
   Backend& backend_;
   const Problem& problem_;
   Track& track_;

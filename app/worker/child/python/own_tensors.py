@@ -25,6 +25,8 @@ class GuardedAllocations(TorchDispatchMode):  # type: ignore[misc]
         super().__init__()
         self.out = out
         self.with_guards = with_guards
+        # Taken now, since the kernel may write the real output before it makes a tensor.
+        self.untouched = with_guards.clone()
         self.copies: dict[int, torch.Tensor] = {}
 
     # These two tell PyTorch to go on compiling functions, and not to import its compiler for us.
@@ -54,7 +56,7 @@ class GuardedAllocations(TorchDispatchMode):  # type: ignore[misc]
         operation = func.overloadpacket
         if operation not in UNSET | FILLED or not self.could_be_result(made):
             return made
-        copy = self.with_guards.clone()
+        copy = self.untouched.clone()
         guard = (len(copy) - self.out.nbytes) // 2
         inside = copy[guard:-guard].view(made.dtype).view(made.shape).detach()
         self.copies[inside.data_ptr()] = copy
@@ -69,5 +71,8 @@ class GuardedAllocations(TorchDispatchMode):  # type: ignore[misc]
         """Makes the real bands show what the kernel did to those of `result`, if it has any."""
         copy = self.copies.get(result.data_ptr())
         if copy is not None:
-            self.with_guards.copy_(copy)
+            guard = (len(copy) - self.out.nbytes) // 2
+            for band in (slice(guard), slice(-guard, None)):
+                real, own = self.with_guards[band], copy[band]
+                real.copy_(torch.where(own != self.untouched[band], own, real))
         return copy is not None
