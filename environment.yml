@@ -10,6 +10,7 @@ dependencies:
   - cuda-nvcc=13.0
   - cuda-cudart-dev=13.0
   - cuda-cudart-static=13.0
+  - cuda-nvrtc-dev=13.0
   - cuda-nvtx-dev=13.0
   - gxx=14
   - cmake>=4.0,<5
@@ -29,6 +30,7 @@ dependencies:
   - libvulkan-loader=1.4
   - mesa-lavapipe=26
   - font-ttf-ibm-plex-sans=1
+  - font-ttf-source-code-pro=2
   - cpp-httplib=0.43
   - libxcb=1
   - xorg-xorgproto>=2024,<2027

@@ -6,7 +6,8 @@ _lumascope() {
     --generate) words="scene noise bars gradient zoneplate primaries special" ;;
     --kernel) words="all tuned tuned-keep smem gridstride float3 float4 ldg naive npp" ;;
     --pixels) words=$(echo {rgb,bgr,rgba,bgra}{8,16,16f,16bf,32f}{,-planar}) ;;
-    --weights) words="gpumode bt601 bt709 bt2020 average" ;;
+    --weights) words="gpumode bt601 bt709 bt2020 textbook luminosity average" ;;
+    --block) words="128 256 512 16x16 32x8" ;;
     --backend) words="auto cuda cpu" ;;
     --transport) words="auto zero-copy staged" ;;
     --view) words="split wipe input output error" ;;

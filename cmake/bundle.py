@@ -28,6 +28,7 @@ COMPILED_IN = [
     "xxhash",
     "nlohmann_json",
     "font-ttf-ibm-plex-sans",
+    "font-ttf-source-code-pro",
 ]
 
 

@@ -21,7 +21,7 @@ install(FILES lumascope-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/lumascope-confi
 
 if(LUMASCOPE_APP)
   lumascope_layer(cuda
-    SOURCES ceilings.cu gate.cu inspect.cu passes.cu
+    SOURCES ceilings.cu channels.cu gate.cu inspect.cu passes.cu
             techniques/float3.cu techniques/float4.cu techniques/gridstride.cu techniques/ldg.cu
             techniques/naive.cu techniques/smem.cu
     USES lumascope::gray lumascope_core)

@@ -14,9 +14,9 @@ add_executable(lumascope_tests
   screenshots/ui_test.cpp
   soak/soak_test.cpp
   support/devices.cpp support/main.cpp support/stage.cpp support/vulkan_memory.cpp
-  unit/camera_test.cpp unit/diagnosis_test.cpp unit/file_watch_test.cpp unit/judge_test.cpp
-  unit/kernel_cache_test.cpp unit/parsing_test.cpp unit/route_test.cpp unit/statistics_test.cpp
-  unit/waiting_test.cpp)
+  unit/advice_test.cpp unit/bare_build_test.cpp unit/camera_test.cpp unit/diagnosis_test.cpp
+  unit/file_watch_test.cpp unit/judge_test.cpp unit/kernel_cache_test.cpp unit/parsing_test.cpp
+  unit/route_test.cpp unit/statistics_test.cpp unit/waiting_test.cpp)
 target_include_directories(lumascope_tests PRIVATE .)
 target_link_libraries(lumascope_tests PRIVATE lumascope_ui GTest::gtest)
 target_link_options(lumascope_tests PRIVATE LINKER:--wrap=vkAllocateMemory,--wrap=vkFreeMemory)
@@ -56,8 +56,10 @@ function(add_program_test module kind)
   set_tests_properties(cli.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500)
 endfunction()
 
-foreach(module usage bench kernels diagnosis pixels python_kernels window displays serve browser shipping)
+foreach(module usage bench kernels inference sweeps diagnosis pixels python_kernels window
+               displays serve edit_loop browser shipping)
   add_program_test(${module} cpu)
 endforeach()
 add_program_test(gpu gpu)
+add_program_test(gpu_bare gpu)
 add_program_test(gpu_live gpu)

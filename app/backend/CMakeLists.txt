@@ -1,7 +1,7 @@
 lumascope_layer(backend
   SOURCES builtin_kernel.cpp cpu_clock.cpp cpu_device.cpp cpu_kernels.cpp cpu_memory.cpp
           cpu_passes.cpp cuda_allocator.cpp cuda_builtins.cpp cuda_check.cpp cuda_clock.cpp
-          cuda_devices.cpp cuda_fenced.cpp cuda_passes.cpp cuda_queue.cpp kernel_spec.cpp npp.cpp
+          cuda_devices.cpp cuda_fenced.cpp cuda_passes.cpp cuda_queue.cpp kernel_profile.cpp kernel_spec.cpp npp.cpp
           nvml.cpp open.cpp simd/avx2.cpp simd/gray_run.cpp timing.cpp workspace.cpp
   USES lumascope_cuda ${CMAKE_DL_LIBS})
 

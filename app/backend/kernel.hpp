@@ -3,7 +3,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "backend/kernel_spec.hpp"
+#include "backend/kernel_profile.hpp"
 #include "backend/timing.hpp"
 #include "backend/workspace.hpp"
 #include "core/weights.hpp"
@@ -47,6 +47,17 @@ class Kernel {
   virtual std::unique_ptr<Kernel> fresh_copy(const std::stop_token& /*stop*/) const { return {}; }
   /// As its source declares them, such as "float const*"; empty if unknown. It takes a build.
   virtual std::vector<std::string> parameter_types() const { return {}; }
+
+  /// The same build, launched in another way.
+  struct OtherReading {
+    std::string flags;  ///< That ask for it.
+    std::unique_ptr<Kernel> kernel;
+    bool hides_missing_check = false;  ///< It leaves no thread outside the image.
+  };
+  /// For a kernel whose launch had to be worked out. Use them on the thread that uses this one.
+  virtual std::vector<OtherReading> other_readings() const { return {}; }
+  /// Whole only once it is loaded and has run.
+  virtual KernelProfile profile() const { return {}; }
 
   /// Which hints it gives the cache; empty if none are known.
   virtual std::string cache_policy() const { return {}; }

@@ -39,6 +39,26 @@ std::string KernelSpec::name_among(const std::vector<KernelSpec>& all) const {
   return std::ranges::any_of(all, is_namesake) ? source : name();
 }
 
+std::string label_with(const std::string& kernel, const Parameters& parameters) {
+  Sentences words;
+  for (const auto& [name, value] : parameters) words.push_back(formatted("{}={}", name, value));
+  return words.empty() ? kernel : formatted("{} [{}]", kernel, join(words, " "));
+}
+
+std::map<std::string, std::string> KernelSpec::constants() const {
+  std::map<std::string, std::string> constants(parameters.begin(), parameters.end());
+  std::erase_if(constants, [](const auto& one) { return is_launch_parameter(one.first); });
+  return constants;
+}
+
+LaunchFlags KernelSpec::launch_flags() const {
+  LaunchFlags flags = options.launch;
+  for (const auto& [name, value] : parameters) {
+    if (is_launch_parameter(name)) flags.take("--" + name, value);
+  }
+  return flags;
+}
+
 BackendKind KernelSpec::backend() const {
   return is_file() ? std::ranges::find(kFileKinds, kind, &FileKind::kind)->backend
                    : BackendKind::automatic;

@@ -21,6 +21,7 @@ TrialTime LaunchTimer::time_held(const Trial& trial, const Launch& launch,
   };
 
   for (;; ++blocked_holds_) {
+    hooks.before_attempt();
     // Lines marked to be kept survive a flush, and would tax whichever kernel came next.
     clock_.reset_cache_hints();
     if (launch_blocks()) {

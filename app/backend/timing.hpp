@@ -48,6 +48,8 @@ struct TrialTime {
 
 /// Untimed work that a trial may include.
 struct TrialHooks {
+  /// Before each try at a trial that is held.
+  std::function<void()> before_attempt = [] {};
   /// Before each flush of `gpumode` timing, whose launches would otherwise all see one input. It is
   /// told how many launches have been made.
   std::function<void(int)> between_launches = [](int /*made*/) {};

@@ -16,15 +16,17 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
       // A wrong kernel's time is nothing to live up to.
       if (row.at("median_us").is_null() || row.value("verdict", "pass") != "pass") continue;
       const auto quartiles = row.value("quartiles_us", std::array<double, 2>{});
-      baseline.results.push_back({row.at("kernel"),
-                                  {row.at("width"), row.at("height")},
-                                  row.at("timing"),
-                                  row.value("transport", ""),
-                                  row.value("pitched", false),
-                                  row.at("median_us"),
-                                  quartiles[1] - quartiles[0],
-                                  row.value("image", ""),
-                                  row.value("pixels", PastResult{}.pixels)});
+      const auto parameters = row.value("parameters", std::map<std::string, std::string>{});
+      baseline.results.push_back(
+          {label_with(row.at("kernel"), {parameters.begin(), parameters.end()}),
+           {row.at("width"), row.at("height")},
+           row.at("timing"),
+           row.value("transport", ""),
+           row.value("pitched", false),
+           row.at("median_us"),
+           quartiles[1] - quartiles[0],
+           row.value("image", ""),
+           row.value("pixels", PastResult{}.pixels)});
     }
     return baseline;
   } catch (const nlohmann::json::parse_error& error) {

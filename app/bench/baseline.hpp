@@ -11,7 +11,7 @@ namespace lumascope {
 
 /// One result of an earlier benchmark.
 struct PastResult {
-  std::string kernel;
+  std::string kernel;  ///< With its parameters, in the order of their names.
   Size size;
   std::string timing;
   std::string transport;  ///< Empty unless it is a whole frame's time.

@@ -4,6 +4,7 @@
 #include "bench/racer.hpp"
 #include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
+#include "verify/diagnosis/other_readings.hpp"
 
 namespace lumascope {
 namespace {
@@ -35,14 +36,26 @@ class Benchmark {
     for (const BenchmarkEntry& entry : entries_) {
       if (!entry.kernel) continue;
       for (const std::string& caveat : entry.kernel->caveats()) report_.note(caveat);
+      doubt_reading_of(entry);
     }
     return std::move(report_);
   }
 
  private:
+  /// A bare kernel that fails may only have been launched wrongly. The variants of a sweep have
+  /// other labels, and are left alone.
+  void doubt_reading_of(const BenchmarkEntry& entry) {
+    const auto failed = std::ranges::find_if(report_.rows, [&](const BenchRow& row) {
+      return row.label() == entry.name && !row.passed();
+    });
+    if (failed == report_.rows.end()) return;
+    const std::string doubt = doubt_reading(backend_, *entry.kernel, entry.problem,
+                                            report_.races[failed->race].size, stop_);
+    if (!doubt.empty()) report_.note(formatted("{}: {}", entry.name, doubt));
+  }
+
   std::vector<Track> lay_tracks(const Source& source) {
-    const auto others =
-        static_cast<int>(std::ranges::count_if(entries_, &BenchmarkEntry::has_own_process));
+    const int others = count_processes(entries_);
     std::vector<Track> tracks;
     for (const bool pitched : {false, true}) {
       if (pitched && !plan_.pitched_too) continue;
@@ -59,7 +72,12 @@ class Benchmark {
       const Layout& layout = track.workspace().layout();
       for (const BenchmarkEntry& entry : entries_) {
         if (layout.pitched && !entry.converts()) continue;
-        Racer racer(backend_, plan_.problem, entry, track, timing);
+        if (entry.problem.formats != layout.formats) {
+          report_.note(formatted("{} was left out, since it takes {}.", entry.name,
+                                 to_string(entry.problem.formats)));
+          continue;
+        }
+        Racer racer(backend_, entry, track, timing);
         racer.row.race = report_.races.size();
         try {
           if (const auto refusal = entry.kernel ? entry.kernel->refusal(layout) : std::nullopt)
@@ -130,11 +148,14 @@ class Benchmark {
               const std::vector<Sampler>& samplers) {
     const std::size_t first_row = report_.rows.size();
     std::vector<std::vector<double>> times;
+    std::map<bool, double> tuned_us;  // On dense rows, and on padded ones.
     for (std::size_t i = 0; i < racers.size(); ++i) {
       const BenchmarkEntry& entry = racers[i].entry;
       BenchRow& row = racers[i].row;
       if (entry.converts()) {
         if (row.fault.empty()) row.time = summarise(samplers[i].times);
+        if (row.time && entry.name == KernelSpec{}.source) tuned_us[row.pitched] = row.time->median;
+        if (entry.is_yardstick) continue;
         report_.rows.push_back(row);
         times.push_back(samplers[i].times);
         continue;
@@ -147,6 +168,13 @@ class Benchmark {
     refuse_impossible_times(rows, conditions, backend_.device, plan_.problem);
     rank(rows, times,
          {report_.timer_step_us, backend_.device.process_offset_us, conditions.ranks_by_mean()});
+    for (BenchRow& row : rows) {
+      if (!row.passed() || !row.time || !row.profile.facts || !tuned_us.contains(row.pitched))
+        continue;
+      row.distance = {row.time->median, tuned_us[row.pitched],
+                      report_.timer_step_us + backend_.device.process_offset_us};
+      row.advice = advise(*row.profile.facts, *row.distance, conditions.size.pixels());
+    }
     if (!is_a_bound(conditions.floor_us, rows)) conditions.floor_us = 0;
     if (conditions.buffers == 1 && conditions.timing != Timing::gpumode &&
         backend_.device.backend == BackendKind::cuda) {

@@ -1,39 +1,45 @@
 #include "bench/entries.hpp"
 
+#include <set>
+
 #include "backend/builtin_kernel.hpp"
-#include "core/task.hpp"
-#include "worker/open_kernel.hpp"
 
 namespace lumascope {
 
 std::vector<BenchmarkEntry> open_entries(Backend& backend, const BenchPlan& plan,
                                          const Progress& progress, const std::stop_token& stop) {
-  // Side by side, because a PyTorch extension takes a minute to build.
-  std::vector<Task<std::unique_ptr<Kernel>>> opening;
-  opening.reserve(plan.kernels.size());
-  for (const KernelSpec& spec : plan.kernels) {
-    opening.emplace_back([&](const std::stop_token& /*own*/) {
-      return open_kernel(spec, plan.problem.formats, backend, stop);
-    });
-  }
-
+  const Formats& formats = plan.problem.formats;
   std::vector<BenchmarkEntry> entries;
-  for (std::size_t i = 0; i < opening.size(); ++i) {
-    BenchmarkEntry entry{plan.kernels[i].name_among(plan.kernels)};
-    while (!opening[i].ready(std::chrono::milliseconds(100))) progress(0, "building " + entry.name);
-    try {
-      entry.kernel = opening[i].take();
-    } catch (const KernelError& error) {
-      entry.build_error = error.what();
-    }
-    entries.push_back(std::move(entry));
+  for (OpenedKernel& opened : open_many(plan.kernels, formats, backend, progress, stop)) {
+    const Problem problem = opened.profile.own_problem.value_or(plan.problem);
+    entries.push_back({std::move(opened), problem});
+  }
+  const auto add = [&](const Builtin& builtin) {
+    entries.push_back({{builtin.name, std::make_unique<BuiltinKernel>(backend, builtin)},
+                       plan.problem,
+                       builtin.role});
+  };
+  const KernelSpec tuned;
+  if (std::ranges::count(plan.kernels, KernelKind::cuda_file, &KernelSpec::kind) > 0 &&
+      std::ranges::count(plan.kernels, tuned) == 0) {
+    add(find_builtin(backend, tuned.source, formats));
+    entries.back().is_yardstick = true;
   }
   for (const Builtin& builtin : backend.builtins) {
-    if (builtin.role == Builtin::Role::convert) continue;
-    entries.push_back(
-        {builtin.name, std::make_unique<BuiltinKernel>(backend, builtin), "", builtin.role});
+    if (builtin.role != Builtin::Role::convert) add(builtin);
   }
   return entries;
+}
+
+int count_processes(const std::vector<BenchmarkEntry>& entries) {
+  int count = 0;
+  std::set<std::string> swept;
+  for (const BenchmarkEntry& entry : entries) {
+    if (entry.has_own_process() &&
+        (entry.profile.parameters.empty() || swept.insert(entry.name).second))
+      ++count;
+  }
+  return count;
 }
 
 }  // namespace lumascope

@@ -1,22 +1,26 @@
 #pragma once
 
 #include "bench/benchmark.hpp"
+#include "worker/open_many.hpp"
 
 namespace lumascope {
 
 /// A kernel that takes part in a benchmark, or one of the passes that measure memory beside them.
-struct BenchmarkEntry {
-  std::string name;
-  std::unique_ptr<Kernel> kernel;  ///< Null if it did not build.
-  std::string build_error;
+struct BenchmarkEntry : OpenedKernel {
+  Problem problem;
   Builtin::Role role = Builtin::Role::convert;
+  /// `tuned`, where it was not asked for. It shows how far the .cu files are from the limit.
+  bool is_yardstick = false;
 
   bool converts() const { return role == Builtin::Role::convert; }
   bool has_own_process() const { return kernel && kernel->has_own_process(); }
 };
 
-/// Builds and loads the plan's kernels, and adds the back end's memory passes after them.
+/// Builds and loads the plan's kernels, and adds any yardstick and the back end's memory passes.
 std::vector<BenchmarkEntry> open_entries(Backend& backend, const BenchPlan& plan,
                                          const Progress& progress, const std::stop_token& stop);
+
+/// How many processes besides ours these run in.
+int count_processes(const std::vector<BenchmarkEntry>& entries);
 
 }  // namespace lumascope

@@ -3,6 +3,7 @@
 // Keys are a contract with users' scripts: add to them, but never rename or remove one.
 
 #include "bench/report.hpp"
+#include "infer/reading.hpp"
 #include "interop/route.hpp"
 #include "verify/sweep.hpp"
 
@@ -21,6 +22,9 @@ struct FramesReport {
   std::string fault;
   std::vector<std::string> diagnosis;
   std::shared_ptr<const SweepReport> sweep;  ///< Of a kernel file, at other sizes.
+  KernelProfile profile;
+  std::optional<Distance> distance;
+  Sentences advice;
 
   bool passed() const { return fault.empty() && audit.passed() && (!sweep || sweep->passed()); }
 };
@@ -28,6 +32,9 @@ struct FramesReport {
 /// A route whose transport is `automatic` stands for having no Vulkan.
 std::string to_json(const Route& route, const Problem& problem,
                     const std::optional<FramesReport>& frames);
+/// For --info on a kernel file, with its reading if it is a bare kernel.
+std::string to_json(const Route& route, const Problem& problem, const KernelSpec& file,
+                    const std::optional<infer::Reading>& bare);
 std::string to_json(const BenchReport& report);
 std::string to_json(const DeviceInfo& device, const Problem& problem,
                     std::span<const SweepReport> reports);

@@ -4,16 +4,17 @@
 
 namespace lumascope {
 
-Racer::Racer(Backend& backend, const Problem& problem, const BenchmarkEntry& raced, Track& track,
-             Timing timing)
+Racer::Racer(Backend& backend, const BenchmarkEntry& raced, Track& track, Timing timing)
     : entry(raced),
       row{.kernel = raced.name,
           .pitched = track.workspace().layout().pitched,
           .has_own_process = raced.has_own_process(),
           .cache_policy = raced.kernel ? raced.kernel->cache_policy() : "",
-          .fault = raced.build_error},
+          .fault = raced.build_error,
+          .weights = raced.problem.weights,
+          .profile = raced.profile},
       backend_(backend),
-      problem_(problem),
+      problem_(raced.problem),
       track_(track),
       timing_(timing) {}
 
@@ -37,6 +38,7 @@ void Racer::verify() {
     if (entry.has_own_process()) {
       // Only an untimed run can guard a tensor that a Python kernel makes for itself.
       row.audit.merge(audit_run(backend_, kernel, track_.workspace(), unseen(), problem_));
+      row.profile = kernel.profile();
       look_for_late_work({});
     } else {
       kernel.run(track_.workspace(), problem_.weights);
@@ -52,11 +54,11 @@ void Racer::verify() {
   }
   const GuardReport& guards = row.audit.guards;
   if (guards.finished_late) {
-    row.fault = row.kernel + " goes on working after it returns, so it has no time.";
+    row.fault = row.label() + " goes on working after it returns, so it has no time.";
     // Its threads must not write into what the others race on.
     kernel.end_process();
   } else if (guards.input_modified) {
-    row.fault = row.kernel + " modifies its input, which the others share, so it has no time.";
+    row.fault = row.label() + " modifies its input, which the others share, so it has no time.";
   }
   if (!row.fault.empty()) track_.refill(backend_);
 }
@@ -70,11 +72,11 @@ TrialTime Racer::sample() {
   if (of_samples_.passed()) return time;
   const std::string size = to_string(track_.source().size);
   if (of_samples_.guards.finished_late)
-    throw KernelError("{} goes on working after it returns, so it has no time.", row.kernel);
+    throw KernelError("{} goes on working after it returns, so it has no time.", row.label());
   throw KernelError(
       "{} did not do its work in a timed launch at {}: on an input that it had not seen, {} came "
       "out wrong. It may reuse an old result, or skip outputs that are already written.",
-      row.kernel, size,
+      row.label(), size,
       counted(of_samples_.verdict.wrong + of_samples_.verdict.unwritten, "pixel"));
 }
 

@@ -1,11 +1,19 @@
 #include "bench/report.hpp"
 
 namespace lumascope {
+namespace {
+
+double resolution_between(const BenchRow& one, const BenchRow& other, const RankingRule& rule) {
+  const bool are_variants = one.kernel == other.kernel && !one.profile.parameters.empty();
+  const bool are_apart = (one.has_own_process || other.has_own_process) && !are_variants;
+  return rule.timer_step_us + (are_apart ? rule.process_offset_us : 0);
+}
+
+}  // namespace
 
 void refuse_impossible_times(std::span<BenchRow> rows, const RaceConditions& race,
                              const DeviceInfo& device, const Problem& problem) {
-  // A plane whose weight is zero need not be read.
-  if (race.cache_warm || std::ranges::count(problem.weights.rounded(), 0.0F) > 0) return;
+  if (race.cache_warm) return;
   // A CPU has no datasheet here, and the passes that measure it may fall well short of its best.
   double most_gbps = device.peak_gbps;
   for (const RaceConditions::Ceiling& ceiling : race.ceilings) {
@@ -17,6 +25,8 @@ void refuse_impossible_times(std::span<BenchRow> rows, const RaceConditions& rac
   const auto cached = static_cast<std::int64_t>(2 * device.cache_bytes / race.launches);
   const std::int64_t bytes = problem.bytes_moved(race.size) - cached;
   for (BenchRow& row : rows) {
+    // A plane whose weight is zero need not be read.
+    if (std::ranges::count(row.weights.rounded(), 0.0F) > 0) continue;
     if (!row.time || most_gbps == 0 || gigabytes_per_second(bytes, row.time->median) <= most_gbps)
       continue;
     row.fault = formatted(
@@ -38,16 +48,26 @@ void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
     if (rows[i].passed()) order.emplace_back(figure_of(i), i);
   }
   std::ranges::sort(order);
+  const auto compare = [&](std::size_t own, std::size_t other) {
+    return compare_paired(times[own], times[other],
+                          resolution_between(rows[own], rows[other], rule));
+  };
+  std::optional<std::size_t> winner;
   for (std::size_t place = 0; place < order.size(); ++place) {
     const auto [own_figure, own] = order[place];
-    rows[own].rank = static_cast<int>(place) + 1;
+    BenchRow& row = rows[own];
+    row.rank = static_cast<int>(place) + 1;
+    if (!row.profile.parameters.empty() && !row.pitched) {
+      if (winner && compare(own, *winner).standing != Standing::slower)
+        row.place = BenchRow::Place::tie;
+      if (!winner) row.place = BenchRow::Place::winner;
+      winner = winner.value_or(own);
+    }
     if (order.size() == 1) break;
     const auto [rival_figure, best_other] = order[place == 0 ? 1 : 0];
-    rows[own].rival = rows[best_other].label();
-    const bool apart = rows[own].has_own_process || rows[best_other].has_own_process;
-    const double resolution = rule.timer_step_us + (apart ? rule.process_offset_us : 0);
-    rows[own].against_rival = compare_paired(times[own], times[best_other], resolution);
-    rows[own].against_rival.speedup = rival_figure / own_figure;
+    row.rival = rows[best_other].label();
+    row.against_rival = compare(own, best_other);
+    row.against_rival.speedup = rival_figure / own_figure;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "bench/report.hpp"
 
+#include "bench/code_report.hpp"
 #include "core/table.hpp"
 
 namespace lumascope {
@@ -29,6 +30,18 @@ Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
   return cells;
 }
 
+/// Of a sweep, from a race's rows in the order of their ranks. Empty without one.
+std::string name_winner(const std::vector<BenchRow>& rows) {
+  const auto winner = std::ranges::find(rows, BenchRow::Place::winner, &BenchRow::place);
+  if (winner == rows.end()) return "";
+  Sentences ties;
+  for (const BenchRow& row : rows) {
+    if (row.place == BenchRow::Place::tie) ties.push_back(row.label());
+  }
+  return formatted("  The winner is {}{}.\n", winner->label(),
+                   ties.empty() ? ", with no tie" : ", tied with " + join(ties, ", "));
+}
+
 std::string kernel_table(const BenchReport& report, std::size_t index) {
   const RaceConditions& race = report.races[index];
   std::vector<Cells> table = {{"#", "kernel", "verdict", "median µs", "95% CI", "mean", "min",
@@ -36,8 +49,7 @@ std::string kernel_table(const BenchReport& report, std::size_t index) {
   std::vector<BenchRow> rows;
   std::ranges::copy_if(report.rows, std::back_inserter(rows),
                        [&](const BenchRow& row) { return row.race == index; });
-  std::ranges::stable_sort(rows, {},
-                           [](const BenchRow& row) { return row.rank > 0 ? row.rank : INT32_MAX; });
+  std::ranges::stable_sort(rows, {}, &BenchRow::sorting_rank);
   for (const BenchRow& row : rows) table.push_back(kernel_cells(report, row));
   for (const RaceConditions::Ceiling& ceiling : race.ceilings) {
     const double gbps =
@@ -49,7 +61,8 @@ std::string kernel_table(const BenchReport& report, std::size_t index) {
   return formatted(
       "\n{}, {}{}{}{}\n{}", label_of(race.image, race.size), name_of(kTimings, race.timing),
       race.ranks_by_mean() ? ", ranked by the mean" : "", race.cache_warm ? ", cache-warm" : "",
-      race.throttled ? ", CLOCKS THROTTLED" : "", format_table(table, "><<>>>>>>><"));
+      race.throttled ? ", CLOCKS THROTTLED" : "",
+      format_table(table, "><<>>>>>>><") + name_winner(rows));
 }
 
 std::string frame_table(const BenchReport& report) {
@@ -86,13 +99,21 @@ std::string to_string(const BenchReport& report) {
   } else {
     for (std::size_t race = 0; race < report.races.size(); ++race)
       text += kernel_table(report, race);
+    text += describe_code(report);
   }
   std::vector<std::string> remarks = report.remarks();
   for (const BenchRow& row : report.rows) {
-    const std::string line =
-        formatted("{} was timed with the cache policy {}.", row.kernel, row.cache_policy);
-    if (!row.cache_policy.empty() && std::ranges::count(remarks, line) == 0)
-      remarks.push_back(line);
+    // The variants of a sweep would each say much the same.
+    const bool speaks =
+        row.profile.parameters.empty() || (row.place == BenchRow::Place::winner && row.race == 0);
+    Sentences lines =
+        speaks ? row.profile.remarks(label_with(row.kernel, row.profile.parameters)) : Sentences{};
+    if (!row.cache_policy.empty())
+      lines.push_back(
+          formatted("{} was timed with the cache policy {}.", row.kernel, row.cache_policy));
+    for (const std::string& line : lines) {
+      if (std::ranges::count(remarks, line) == 0) remarks.push_back(line);
+    }
   }
   return remarks.empty() ? text : text + "\n" + join(remarks, "\n") + "\n";
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "backend/device_info.hpp"
+#include "backend/kernel_profile.hpp"
 #include "backend/timing.hpp"
 #include "bench/race.hpp"
 #include "core/statistics.hpp"
+#include "engine/advice.hpp"
 #include "verify/audit.hpp"
 
 namespace lumascope {
@@ -63,11 +65,20 @@ struct BenchRow {
   std::string rival;
   Comparison against_rival;
   std::optional<FrameParts> frame;
+  Weights weights;  ///< That it was judged by.
+  KernelProfile profile;
+  /// Among the variants of a sweep.
+  enum class Place { other, winner, tie } place = Place::other;
+  std::optional<Distance> distance;  ///< Of a .cu file that is right.
+  Sentences advice;
 
   bool passed() const { return fault.empty() && audit.passed(); }
+  int sorting_rank() const { return rank > 0 ? rank : INT32_MAX; }
   /// "1.054× smem: faster", or empty without a rival.
   std::string standing() const;
-  std::string label() const { return pitched ? kernel + " (pitched)" : kernel; }
+  std::string label() const {
+    return label_with(kernel, profile.parameters) + (pitched ? " (pitched)" : "");
+  }
 };
 
 /// All that one run of --bench measured.
@@ -100,7 +111,7 @@ inline constexpr Named<Standing> kStandings[] = {{"faster", Standing::faster},
 /// What a ranking goes by, and the differences that are too small to mean anything.
 struct RankingRule {
   double timer_step_us = 0;
-  double process_offset_us = 0;  ///< Applies as well unless both kernels run in our process.
+  double process_offset_us = 0;  ///< Applies as well unless both kernels run in one process.
   bool by_mean = false;          ///< And not by the median.
 };
 
@@ -109,8 +120,8 @@ struct RankingRule {
 void refuse_impossible_times(std::span<BenchRow> rows, const RaceConditions& race,
                              const DeviceInfo& device, const Problem& problem);
 
-/// Gives the right rows of one race their rank and their standing against the best of the others.
-/// `times[i]` are the samples of `rows[i]`.
+/// Gives the right rows of one race their rank and their standing against the best of the others,
+/// and a sweep's variants their place. `times[i]` are the samples of `rows[i]`.
 void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
           const RankingRule& rule);
 

@@ -44,8 +44,9 @@ ExitCode report_benchmark(const Options& options,
 
 ExitCode run_bench(const Options& options) {
   return report_benchmark(options, [&](const Progress& progress) {
-    BenchPlan plan{
-        .pitched_too = options.pitched, .problem = options.problem, .rule = options.rule};
+    BenchPlan plan{.pitched_too = options.pitched,
+                   .problem = shared_problem(options, true),
+                   .rule = options.rule};
     if (!options.timings.empty()) plan.timings = options.timings;
     for (const auto& file : expand_folders(options.images))
       plan.sources.push_back(load_source(file, options));
@@ -56,9 +57,11 @@ ExitCode run_bench(const Options& options) {
       plan.sources.push_back({size, {options.pattern.value_or(Pattern::noise), options.seed}});
 
     const auto [backend, fallback] = open_chosen_backend(options);
-    plan.kernels = chosen_kernels(options, *backend);
+    plan.kernels = chosen_kernels(options, *backend, plan.problem.formats);
     BenchReport report = run_benchmark(*backend, plan, progress);
-    if (!fallback.empty()) report.note(fallback);
+    for (const std::string& note : {fallback, point_to_sweep(options.worker.compiler_flags)}) {
+      if (!note.empty()) report.note(note);
+    }
     return report;
   });
 }

@@ -3,7 +3,7 @@
 #include "bench/json.hpp"
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
-#include "worker/open_kernel.hpp"
+#include "worker/open_many.hpp"
 
 namespace lumascope::cli {
 namespace {
@@ -19,16 +19,19 @@ std::string shell_word(const std::string& word) {
 }
 
 /// The flags that choose the same kernel, problem and device again.
-std::string same_job(const Options& options, const std::string& kernel) {
-  std::string command = "--kernel " + shell_word(kernel);
+std::string same_job(const Options& options, const KernelSpec& kernel) {
+  std::string command = "--kernel " + shell_word(kernel.source);
   const Options defaults;
-  const Tolerance& tolerance = options.problem.tolerance;
-  if (options.problem.weights != defaults.problem.weights)
-    command += " --weights=" + to_string(options.problem.weights);
-  const Formats& formats = options.problem.formats;
-  if (formats != defaults.problem.formats) command += " --pixels " + to_string(formats);
-  if (tolerance != Tolerance::usual_for(formats.output.type))
-    command += formatted(" --atol {} --rtol {}", tolerance.absolute, tolerance.relative);
+  const ProblemChoices& chosen = options.worker.launch.problem;
+  if (chosen.weights) command += " --weights=" + to_string(*chosen.weights);
+  if (chosen.formats) command += " --pixels " + to_string(*chosen.formats);
+  if (chosen.atol) command += formatted(" --atol {}", *chosen.atol);
+  if (chosen.rtol) command += formatted(" --rtol {}", *chosen.rtol);
+  if (is_bare_kernel(kernel)) {
+    for (const std::string& word : kernel.launch_flags().words()) command += " " + shell_word(word);
+  }
+  for (const auto& [name, value] : kernel.constants())
+    command += " --sweep " + shell_word(formatted("{}={}", name, value));
   if (options.worker.timeout_seconds != defaults.worker.timeout_seconds)
     command += formatted(" --timeout {}", options.worker.timeout_seconds);
   if (options.backend.kind == BackendKind::cpu) command += " --backend cpu";
@@ -47,11 +50,16 @@ std::string size_flag(Size size) {
 }
 
 /// The smallest failing size, and a command that is known to show a failure.
-std::string how_to_see(const Options& options, const std::string& kernel,
+std::string how_to_see(const Options& options, const KernelSpec& kernel,
                        const SweepReport& report) {
   const Size smallest = report.smallest_failure()->size;
   const std::string job = same_job(options, kernel);
-  const auto& [in_viewer, sizes, dependence] = report.reproduction;
+  auto [in_viewer, sizes, dependence] = report.reproduction;
+  // The viewer has no --sweep to give a macro its value.
+  if (in_viewer && !kernel.constants().empty()) {
+    sizes = {in_viewer->size};
+    in_viewer.reset();
+  }
   std::string command;
   if (in_viewer) {
     command = formatted("{} --generate {}{} --view error", job,
@@ -71,9 +79,9 @@ std::string how_to_see(const Options& options, const std::string& kernel,
                    command);
 }
 
-SweepPlan plan_of(const Options& options, BackendKind backend) {
-  SweepPlan plan = options.sizes.empty() ? SweepPlan::full(options.problem, backend)
-                                         : SweepPlan{.problem = options.problem};
+SweepPlan plan_of(const Options& options, const Problem& problem, BackendKind backend) {
+  SweepPlan plan =
+      options.sizes.empty() ? SweepPlan::full(problem, backend) : SweepPlan{.problem = problem};
   plan.seed = options.seed;
   plan.launch_seconds = options.worker.timeout_seconds;
   for (const Size size : options.sizes) plan.steps.push_back({size});
@@ -85,34 +93,57 @@ SweepPlan plan_of(const Options& options, BackendKind backend) {
   return plan;
 }
 
+SweepReport check_one(const Options& options, Backend& backend, OpenedKernel opened,
+                      const Problem& shared, ProgressBar& progress) {
+  const Problem problem = opened.profile.own_problem.value_or(shared);
+  SweepReport report{
+      .build_error = opened.build_error, .problem = problem, .profile = opened.profile};
+  const std::string label = label_with(opened.name, opened.profile.parameters);
+  try {
+    if (opened.kernel) {
+      report = run_sweep(backend, *opened.kernel, plan_of(options, problem, backend.device.backend),
+                         [&](double share, std::string_view step) {
+                           progress(share, formatted("{} {}", step, label));
+                         });
+    }
+  } catch (const KernelError& error) {
+    report.build_error = error.what();
+  }
+  // What one variant has done to its process must not be held against the next.
+  if (opened.kernel) opened.kernel->end_process();
+  progress.erase();
+  if (!report.build_error.empty()) warn(report.build_error);
+  report.kernel = opened.name;
+  return report;
+}
+
 }  // namespace
 
 ExitCode run_check(const Options& options) {
+  // A file that leaves its launch open is refused before any device is asked for.
+  static_cast<void>(shared_problem(options));
   const auto [backend, fallback] = open_chosen_backend(options);
+  const Problem& problem = options.problem;
+  const std::vector<KernelSpec> kernels = chosen_kernels(options, *backend, problem.formats);
+  ProgressBar progress;
+  std::vector<OpenedKernel> opened =
+      open_many(kernels, problem.formats, *backend, std::ref(progress));
   std::vector<SweepReport> reports;
-  std::vector<std::string> texts;
-  const std::vector<KernelSpec> kernels = chosen_kernels(options, *backend);
-  for (const KernelSpec& spec : kernels) {
-    ProgressBar progress;
-    progress(0, "building " + spec.source);
-    try {
-      reports.push_back(run_sweep(*backend, *open_kernel(spec, options.problem.formats, *backend),
-                                  plan_of(options, backend->device.backend), std::ref(progress)));
-    } catch (const KernelError& error) {
-      progress.erase();
-      warn(error.what());
-      reports.push_back({.build_error = error.what()});
+  Sentences texts;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    SweepReport& report =
+        reports.emplace_back(check_one(options, *backend, std::move(opened[i]), problem, progress));
+    for (const std::string& note : {fallback, point_to_sweep(kernels[i].options.compiler_flags)}) {
+      if (!note.empty()) report.notes.push_back(note);
     }
-    reports.back().kernel = spec.name_among(kernels);
-    if (!fallback.empty()) reports.back().notes.push_back(fallback);
-    texts.push_back(to_string(reports.back()));
-    if (reports.back().smallest_failure() != nullptr)
-      texts.back() += how_to_see(options, spec.source, reports.back());
+    texts.push_back(to_string(report));
+    if (report.smallest_failure() != nullptr)
+      texts.back() += how_to_see(options, kernels[i], report);
   }
   const DeviceInfo& device = backend->device;
   deliver(formatted("{} · {}\n{}", device.name, name_of(kBackendKinds, device.backend),
                     join(texts, "\n")),
-          to_json(device, options.problem, reports), options.json);
+          to_json(device, reports.front().problem, reports), options.json);
   return exit_code(std::ranges::all_of(reports, &SweepReport::passed));
 }
 

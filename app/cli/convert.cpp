@@ -6,6 +6,7 @@
 #include "io/extension.hpp"
 #include "io/replace.hpp"
 #include "io/write.hpp"
+#include "verify/diagnosis/other_readings.hpp"
 #include "worker/open_kernel.hpp"
 
 namespace lumascope::cli {
@@ -14,12 +15,14 @@ namespace {
 /// Converts with the chosen kernel. A user's is verified, and a wrong result still written.
 class Converter {
  public:
-  explicit Converter(const Options& options) : problem_(options.problem) {
+  Converter(const Options& options, const Problem& problem) : problem_(problem) {
     auto [backend, fallback] = open_chosen_backend(options);
     if (!fallback.empty()) warn(fallback);
     backend_ = std::move(backend);
-    spec_ = chosen_kernels(options, *backend_).front();
+    spec_ = chosen_kernels(options, *backend_, problem_.formats).front();
     kernel_ = open_kernel(spec_, problem_.formats, *backend_);
+    const KernelProfile profile = kernel_->profile();
+    if (!profile.assumptions.empty()) warn(profile.remarks(spec_.source).front());
   }
 
   bool all_right() const { return all_right_; }
@@ -29,6 +32,9 @@ class Converter {
     if (audit && !audit->passed()) {
       warn(formatted("{} at {}: {}. The result is saved all the same", spec_.source,
                      to_string(source.size), to_string(*audit, problem_.formats)));
+      const std::string doubt =
+          all_right_ ? doubt_reading(*backend_, *kernel_, problem_, source.size) : "";
+      if (!doubt.empty()) warn(doubt);
       all_right_ = false;
     }
     return std::move(gray);
@@ -45,7 +51,7 @@ class Converter {
 ExitCode convert_pattern(const Options& options) {
   require_gray_format(options.output);
   require_same_kind(options.output, extension_of(options.output));
-  Converter converter(options);
+  Converter converter(options, shared_problem(options));
   const Source pattern{options.sizes.empty() ? Size{1024, 1024} : options.sizes.front(),
                        {options.pattern.value_or(Pattern::scene), options.seed}};
   if (const std::int64_t clipped = write_gray(options.output, converter(pattern).view())) {
@@ -61,16 +67,18 @@ ExitCode run_convert(const Options& options) {
   const std::vector<Conversion> plan =
       plan_conversions(options.images, options.output, options.format);
 
+  const Problem problem = shared_problem(options);
   // Made on first use, so that a bad file is refused without waiting for CUDA to start.
   std::optional<Converter> converter;
   const auto to_gray = [&](const PackedImage& rgb) {
-    return (converter ? *converter : converter.emplace(options))(Source::borrowing(rgb.view()));
+    return (converter ? *converter
+                      : converter.emplace(options, problem))(Source::borrowing(rgb.view()));
   };
   ProgressBar progress;
   std::vector<std::string> failures;
   double done = 0;
   const ReadOptions reading{.layout = options.layout,
-                            .as_bytes = options.problem.formats.input.type == SampleType::u8};
+                            .as_bytes = problem.formats.input.type == SampleType::u8};
   convert_files(plan, reading, to_gray, [&](const ConversionResult& result) {
     if (!result.notes.empty()) progress.erase();
     for (const std::string& note : result.notes) warn(note);

@@ -3,6 +3,7 @@
 #include "cli/output.hpp"
 #include "core/table.hpp"
 #include "core/version.hpp"
+#include "worker/open_kernel.hpp"
 
 namespace lumascope::cli {
 namespace {
@@ -31,9 +32,19 @@ std::string describe_kernels(const Backend& backend) {
   return format_table(table, "<<");
 }
 
+std::string describe_file(const KernelSpec& file, const std::optional<infer::Reading>& bare) {
+  return formatted("\n{}\n  {}\n", file.source,
+                   bare ? "runs as " + to_string(*bare)
+                        : formatted("is called through its {}", file.function()));
+}
+
 }  // namespace
 
 ExitCode run_info(const Options& options) {
+  const auto named = std::ranges::find_if(options.kernels, is_kernel_file);
+  const KernelSpec file =
+      named == options.kernels.end() ? KernelSpec{} : KernelSpec::parse(*named, options.worker);
+  const std::optional<infer::Reading> bare = reading_of(file);
   const Candidates candidates = find_devices(options.backend);
   std::string text =
       formatted("Lumascope {}\n\nCUDA\n{}\nCPU\n{}\nVulkan\n", kVersion, describe_cuda(),
@@ -59,7 +70,12 @@ ExitCode run_info(const Options& options) {
   text +=
       formatted("\nKernels on the {} back end\n{}", name_of(kBackendKinds, route.device.backend),
                 describe_kernels(*open_backend(route.device)));
-  deliver(text, to_json(route, options.problem, std::nullopt), options.json);
+  const Problem problem = bare ? bare->problem : options.problem;
+  if (file.is_file()) text += describe_file(file, bare);
+  deliver(
+      text,
+      file.is_file() ? to_json(route, problem, file, bare) : to_json(route, problem, std::nullopt),
+      options.json);
   return ExitCode::success;
 }
 

@@ -2,6 +2,7 @@
 
 #include "backend/builtin_kernel.hpp"
 #include "io/message.hpp"
+#include "worker/open_kernel.hpp"
 
 namespace lumascope::cli {
 
@@ -12,19 +13,43 @@ ChosenBackend open_chosen_backend(const Options& options) {
           why.empty() ? "" : formatted("Using the cpu back end, because {}.", why)};
 }
 
-std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& backend) {
-  const Formats& formats = options.problem.formats;
+std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& backend,
+                                       const Formats& formats) {
   std::vector<KernelSpec> kernels;
   for (const std::string& name : options.kernels) {
     if (name == "all") {
       std::ranges::copy(builtin_specs(backend, formats), std::back_inserter(kernels));
       continue;
     }
-    kernels.push_back(KernelSpec::parse(name, options.worker));
+    std::ranges::copy(variants_of(KernelSpec::parse(name, options.worker), options.sweeps),
+                      std::back_inserter(kernels));
     if (!kernels.back().is_file()) find_builtin(backend, name, formats);
   }
   if (kernels.empty()) kernels.emplace_back();
   return kernels;
+}
+
+Problem shared_problem(const Options& options, bool must_agree) {
+  std::optional<Problem> shared;
+  std::string first;
+  for (const std::string& name : options.kernels | std::views::filter(is_kernel_file)) {
+    for (const KernelSpec& spec :
+         variants_of(KernelSpec::parse(name, options.worker), options.sweeps)) {
+      const std::optional<infer::Reading> bare = reading_of(spec);
+      const Problem own = bare ? bare->problem : options.problem;
+      const std::string label = label_with(name, spec.parameters);
+      if (!shared) std::tie(shared, first) = std::pair{own, label};
+      if (own.formats == shared->formats) {
+        // A bare kernel brings its own weights in any case, and the others must keep theirs.
+        if (!bare) shared = own;
+      } else if (must_agree) {
+        throw InputError(
+            "{} takes {} and {} takes {}, so they cannot race: give --pixels, or time them apart",
+            first, to_string(shared->formats), label, to_string(own.formats));
+      }
+    }
+  }
+  return shared.value_or(options.problem);
 }
 
 ui::SessionOptions session_options(const Options& options, const Backend& backend) {
@@ -33,7 +58,7 @@ ui::SessionOptions session_options(const Options& options, const Backend& backen
                         .pattern = {options.pattern.value_or(Pattern::scene), options.seed},
                         .size = options.sizes.empty() ? std::nullopt
                                                       : std::optional(options.sizes.front()),
-                        .kernels = chosen_kernels(options, backend),
+                        .kernels = chosen_kernels(options, backend, options.problem.formats),
                         .problem = options.problem,
                         .worker = options.worker},
           .settings = {.view = options.view.value_or(ui::ViewMode::split)},

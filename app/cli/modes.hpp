@@ -28,8 +28,14 @@ struct ChosenBackend {
 /// For the modes that need no Vulkan.
 ChosenBackend open_chosen_backend(const Options& options);
 
-/// With "all" spelt out, and `tuned` if there are none. Throws InputError for an unknown name.
-std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& backend);
+/// With "all" and each --sweep spelt out, and `tuned` if there are none. Throws InputError for an
+/// unknown name, or one that lacks these formats.
+std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& backend,
+                                       const Formats& formats);
+
+/// The problem of the first kernel file, for built-in kernels to share. With `must_agree`, it is an
+/// InputError if another file has other formats.
+Problem shared_problem(const Options& options, bool must_agree = false);
 
 ui::SessionOptions session_options(const Options& options, const Backend& backend);
 

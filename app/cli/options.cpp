@@ -1,7 +1,6 @@
 #include "cli/options.hpp"
 
-#include <CLI/CLI.hpp>
-
+#include "cli/flag_reader.hpp"
 #include "cli/output.hpp"
 #include "core/version.hpp"
 
@@ -25,15 +24,19 @@ constexpr const char* kExitCodes =
     "input; 3 a device that was asked for is unavailable.";
 
 /// Declares every flag, and reads them into Options.
-class Parser {
+class Parser : FlagReader {
  public:
-  Parser() {
+  Parser()
+      : FlagReader("Lumascope shows what an RGB-to-gray kernel does: picture, verdict and GB/s.",
+                   "lumascope") {
     app_.usage(kUsage)->footer(kExitCodes);
     app_.set_version_flag("--version", formatted("lumascope {}", kVersion));
     app_.get_formatter()->column_width(28);
     add_modes();
     add_source();
     add_kernel();
+    add_launch();
+    add_device();
     add_viewer();
     add_measuring();
   }
@@ -53,62 +56,12 @@ class Parser {
       throw InputError("{} (see --help)", cause);
     }
     choose_mode();
-    Problem& problem = options_.problem;
-    problem.tolerance = Tolerance::chosen(problem.formats.output.type, atol_, rtol_);
+    options_.problem = launch_.problem.over();
     reconcile(options_);
     return options_;
   }
 
  private:
-  /// An option whose text `take` parses, once for each time that it is given.
-  CLI::Option* add(const char* name, const char* value, const std::string& help,
-                   const std::function<void(const std::string&)>& take) {
-    const auto checked = [=](const std::string& text) {
-      try {
-        take(text);
-      } catch (const InputError& error) {
-        throw InputError("{}: {}", name, error.what());
-      }
-    };
-    return app_.add_option(name, help)
-        ->type_name(value)
-        ->expected(1)
-        ->take_all()
-        ->each(checked)
-        ->group(group_);
-  }
-
-  template <class Table, class T>
-  CLI::Option* add_choice(const char* name, const char* help, const Table& table, T& value) {
-    return add(name, "NAME", formatted("{}: {}", help, list_names(table)),
-               [&](const std::string& text) { value = parse_name(table, text, "choice"); });
-  }
-
-  template <class Number, class T>
-  CLI::Option* add_number(const char* name, const char* help, T& value, Number low, Number high) {
-    return add(name, std::is_integral_v<Number> ? "N" : "X", help,
-               [=, &value](const std::string& text) {
-                 const auto number = parse_number<Number>(text);
-                 if (!number || !(*number >= low && *number <= high)) {
-                   throw InputError("'{}' is not a {}number from {} to {}", text,
-                                    std::is_integral_v<Number> ? "whole " : "", low, high);
-                 }
-                 value = static_cast<Number>(*number);
-               });
-  }
-
-  CLI::Option* add_path(const char* name, const char* value, const char* help,
-                        std::filesystem::path& path) {
-    return add(name, value, help, [&](const std::string& text) {
-      if (text.empty()) throw InputError("the name is empty");
-      path = text;
-    });
-  }
-
-  CLI::Option* add_flag(const char* name, const char* help) {
-    return app_.add_flag(name)->description(help)->group(group_);
-  }
-
   void add_modes() {
     app_.add_option("IMAGE", options_.images, "Image files, or folders of them")->type_name("");
     group_ = "Modes";
@@ -128,7 +81,7 @@ class Parser {
              options_.output);
     add_flag("--bench", "Time and verify kernels");
     add_flag("--check", "Sweep a kernel over awkward sizes and values");
-    add_flag("--info", "List devices and transports, and what to do about a missing one");
+    add_flag("--info", "List devices and transports, and how a --kernel file would be launched");
   }
 
   void add_source() {
@@ -150,13 +103,14 @@ class Parser {
         formatted("What the kernel reads and writes: an order ({}), a type ({}) and optionally "
                   "-planar (default rgb32f). OUT is gray in IN's type unless given",
                   list_names(kChannelOrders), list_names(kSampleTypes)),
-        [this](const std::string& text) { options_.problem.formats = parse_formats(text); });
+        [this](const std::string& text) { launch_.problem.formats = parse_formats(text); });
     add("--weights", "NAME|R,G,B",
         formatted("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
-        [this](const std::string& text) { options_.problem.weights = parse_weights(text); });
-    add_number("--atol", "Absolute tolerance (default 1e-4; for integers, 1 level)", atol_, 0.0,
-               1e30);
-    add_number("--rtol", "Relative tolerance (default 1e-4; for halves, 2 ULP)", rtol_, 0.0, 1e30);
+        [this](const std::string& text) { launch_.problem.weights = parse_weights(text); });
+    add_number("--atol", "Absolute tolerance (default 1e-4; for integers, 1 level)",
+               launch_.problem.atol, 0.0, 1e30);
+    add_number("--rtol", "Relative tolerance (default 1e-4; for halves, 2 ULP)",
+               launch_.problem.rtol, 0.0, 1e30);
     add("--kernel-flags", "FLAGS", "Options for the compiler of a .cu or .cpp file",
         [this](const std::string& text) {
           std::vector<std::string> flags = CLI::detail::split_up(text);
@@ -167,6 +121,28 @@ class Parser {
         [this](const std::string& text) { options_.worker.python = text; });
     add_number("--timeout", "Seconds after which a kernel file has hung (default 10)",
                options_.worker.timeout_seconds, 0.001, 3600.0);
+    add("--sweep", "NAME=A,B,C",
+        formatted(
+            "For --bench and --check: try each value of a macro, a .py file's constant, block "
+            "or per-thread. Repeat it for combinations, up to {}",
+            kMostVariants),
+        [this](const std::string& text) { take_sweep(options_.sweeps, text); });
+  }
+
+  void add_launch() {
+    group_ =
+        "A bare __global__ function (what is not given is worked out, --pixels and --weights too)";
+    const auto add_one = [this](const char* name, const char* value, const char* help) {
+      add(name, value, help, [this, name](const std::string& text) { launch_.take(name, text); });
+    };
+    add_one("--entry", "NAME", "Which kernel of the file, with any template arguments");
+    add_one("--block", "X[xY]", "The threads of a block");
+    add_one("--per-thread", "N", "The pixels that each thread converts");
+    add_one("--shared", "BYTES", "Dynamic shared memory for each block");
+    add_one("--arg", "NAME=VALUE", "A parameter's role, such as width, or its value. Repeatable");
+  }
+
+  void add_device() {
     group_ = "Device";
     add_choice("--backend", "What computes", kBackendKinds, options_.backend.kind);
     add_choice("--transport", "How pictures reach the display", kTransportKinds,
@@ -229,12 +205,8 @@ class Parser {
     options_.huge = app_.count("--huge") > 0;
   }
 
-  CLI::App app_{"Lumascope shows what an RGB-to-gray kernel does: picture, verdict and GB/s.",
-                "lumascope"};
   Options options_;
-  std::string group_;
-  std::optional<double> atol_;
-  std::optional<double> rtol_;
+  LaunchFlags& launch_ = options_.worker.launch;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "backend/open.hpp"
 #include "backend/timing.hpp"
 #include "bench/race.hpp"
+#include "cli/variants.hpp"
 #include "core/problem.hpp"
 #include "host/browser/endpoint.hpp"
 #include "interop/transport.hpp"
@@ -28,7 +29,8 @@ struct Options {
   std::uint32_t seed = 1;
 
   std::vector<std::string> kernels;  ///< May hold "all".
-  Problem problem;
+  std::vector<SweptName> sweeps;
+  Problem problem;  ///< For any kernel but a bare one, which has its own.
   WorkerOptions worker;
   BackendChoice backend;
   TransportKind transport = TransportKind::automatic;

@@ -51,14 +51,17 @@ void time_frames(const Options& options, Devices& devices,
   race({&frames, 1}, {options.rule.noise, 4 * options.rule.seconds}, after_frame);
 
   BenchRow row{
-      .kernel = kernel.name_among(chosen_kernels(options, *devices.backend)),
+      .kernel =
+          kernel.name_among(chosen_kernels(options, *devices.backend, options.problem.formats)),
       .race = report.races.size(),
       .cache_policy =
           kernel.is_file()
               ? ""
               : find_builtin(*devices.backend, kernel.source, options.problem.formats).cache_policy,
       .audit = session.history.audit(),
-      .fault = frames.fault.value_or("")};
+      .fault = frames.fault.value_or(""),
+      .weights = session.workbench.problem().weights,
+      .profile = session.frame().status.profile};
   FrameParts parts{std::string(name_of(kTransportKinds, devices.route.transport))};
   if (row.fault.empty()) {
     const Summary whole = summarise(frames.times);
@@ -108,7 +111,9 @@ std::vector<ui::SessionOptions> sessions_to_time(const Options& options, const B
 
 }  // namespace
 
-ExitCode run_pipeline(const Options& options) {
+ExitCode run_pipeline(const Options& given) {
+  Options options = given;
+  options.problem = shared_problem(given, true);
   return report_benchmark(options, [&](const Progress& progress) {
     BenchReport report{.problem = options.problem, .rule = options.rule};
     const gfx::Instance instance;

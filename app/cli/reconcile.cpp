@@ -3,6 +3,7 @@
 #include "io/message.hpp"
 #include "io/replace.hpp"
 #include "io/write.hpp"
+#include "worker/open_kernel.hpp"
 
 namespace lumascope::cli {
 namespace {
@@ -39,6 +40,33 @@ void check_combination(const Options& options) {
             "-o and --screenshot take one kernel");
   refuse_if(!options.with_ui && mode != Mode::screenshot && mode != Mode::pipeline,
             "--no-ui needs --screenshot or --pipeline");
+}
+
+/// Flags that would otherwise do nothing, in silence.
+void check_kernel_flags(const Options& options) {
+  const bool has_file = std::ranges::any_of(options.kernels, is_kernel_file);
+  refuse_if(!options.sweeps.empty() && options.mode != Mode::bench && options.mode != Mode::check,
+            "--sweep needs --check, or --bench without --pipeline");
+  refuse_if(!options.sweeps.empty() && !has_file, "--sweep needs a kernel file");
+  refuse_if(
+      options.mode == Mode::info && std::ranges::count_if(options.kernels, is_kernel_file) > 1,
+      "--info takes one kernel file");
+  // In the viewer, another file may be opened, or this one rewritten.
+  if (options.mode == Mode::view || options.mode == Mode::serve) return;
+  const auto is_bare = [&](const std::string& name) {
+    return is_bare_kernel(KernelSpec::parse(name, options.worker));
+  };
+  const Sentences flags = options.worker.launch.words();
+  if (!flags.empty() && std::ranges::none_of(options.kernels, is_bare))
+    throw InputError("{} is for a .cu file with a __global__ function and no solve", flags.front());
+  for (const SweptName& swept : options.sweeps) {
+    for (const std::string& name : options.kernels) {
+      if (is_launch_parameter(swept.name) && is_kernel_file(name) && !is_bare(name))
+        throw InputError(
+            "--sweep: {} launches its own work, so sweep a macro or constant of its own and not {}",
+            name, swept.name);
+    }
+  }
 }
 
 void check_serving(const Options& options) {
@@ -101,8 +129,9 @@ void reconcile(Options& options) {
   for (const std::string& kernel : options.kernels) {
     const KernelSpec spec = KernelSpec::parse(kernel);
     spec.require_present();
-    require_backend(options, spec.backend(), kernel);
+    if (options.mode != Mode::info) require_backend(options, spec.backend(), kernel);
   }
+  check_kernel_flags(options);
   if (options.backend.ordinal) require_backend(options, BackendKind::cuda, "--device");
   if (options.transport == TransportKind::zero_copy) {
     require_backend(options, BackendKind::cuda, "--transport zero-copy");

@@ -27,6 +27,9 @@ FramesReport run_frames(ui::Viewer& viewer, int frames) {
   std::ranges::copy(last.status.notes(), std::back_inserter(report.diagnosis));
   report.sweep = last.status.sweep;
   report.fault = last.status.build_error + last.status.fault;
+  report.profile = last.status.profile;
+  report.distance = session.distance();
+  report.advice = session.advice();
   return report;
 }
 
@@ -43,7 +46,11 @@ std::string describe(const FramesReport& report, const Route& route, const Probl
   text += formatted("{}\n{}\n", report.cache_warm ? ", cache-warm" : "",
                     to_string(report.audit, problem.formats));
   if (report.sweep) text += formatted("Other sizes: {}\n", summary_of(*report.sweep));
-  for (const std::string& sentence : report.diagnosis) text += sentence + "\n";
+  if (report.distance) text += formatted("Against tuned: {}\n", to_string(*report.distance));
+  for (const Sentences& sentences :
+       {report.diagnosis, report.profile.description(report.kernel), report.advice}) {
+    for (const std::string& sentence : sentences) text += sentence + "\n";
+  }
   return text;
 }
 
@@ -61,8 +68,9 @@ ExitCode run_screenshot(const Options& options) {
   const FramesReport report = run_frames(viewer, options.frames.value_or(kDefaultFrames));
   if (!report.fault.empty()) warn(report.fault);
   if (!options.output.empty()) write_screenshot(options.output, viewer.screenshot().view());
-  deliver(describe(report, devices.route, options.problem),
-          to_json(devices.route, options.problem, report), options.json);
+  const Problem& problem = viewer.session().workbench.problem();
+  deliver(describe(report, devices.route, problem), to_json(devices.route, problem, report),
+          options.json);
   return exit_code(report.passed());
 }
 

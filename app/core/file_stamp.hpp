@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 
@@ -13,6 +14,13 @@ inline std::int64_t change_time(const std::filesystem::path& file) {
   struct stat status{};
   if (stat(file.c_str(), &status) != 0) return 0;
   return status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec;
+}
+
+/// From such a time until now.
+inline double seconds_since(std::int64_t change) {
+  const auto since =
+      std::chrono::system_clock::now().time_since_epoch() - std::chrono::nanoseconds(change);
+  return std::chrono::duration<double>(since).count();
 }
 
 }  // namespace lumascope

@@ -35,7 +35,7 @@ bool FileWatch::look() {
 }
 
 bool FileWatch::saved() {
-  if (since_look_.seconds() < 0.04) return false;
+  if (since_look_.seconds() < 0.008) return false;
   since_look_ = {};
   return look();
 }

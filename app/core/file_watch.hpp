@@ -19,8 +19,10 @@ class FileWatch {
 
   /// True once for each save, when the files have held still since the look before.
   bool look();
-  /// The same for a frame loop: it looks at most every 40 ms.
+  /// The same for a frame loop: it looks at most every 8 ms.
   bool saved();
+  /// When the last of the files changed, as change_time() gives it. 0 if none is watched.
+  std::int64_t last_change() const { return files_.empty() ? 0 : files_.front().change_time; }
 
  private:
   struct Watched {

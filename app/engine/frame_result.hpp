@@ -12,12 +12,17 @@ struct KernelStatus {
   std::string build_error;  ///< With has_build, the last good kernel runs on, and is stale.
   std::string fault;        ///< It does not run again until the next save or source.
   std::vector<std::string> caveats;
+  KernelProfile profile;
+  /// From the save that led to this build to its first verdict.
+  std::optional<double> save_to_verdict_seconds;
 
   // What is found out about a kernel file in the background.
   bool awaits_sweep = false;
   std::shared_ptr<const SweepReport> sweep;  ///< Of the running build, for the present problem.
   std::shared_ptr<const ReadMap> reads;  ///< Made only on request, and perhaps for another size.
 
+  /// Whether all is known that will be, and the sweep has run if there is one.
+  bool is_swept() const { return !awaits_sweep && !(sweep && sweep->was_left_out()); }
   bool fails_elsewhere() const { return sweep && !sweep->passed(); }
   /// The caveats and the sweep's notes, each once.
   Sentences notes() const {
@@ -61,6 +66,7 @@ struct RunTimes {
   double flush = 0;   ///< Getting ready for a cold launch; 0 if another process did that.
   TrialTime kernel;
   double verify = 0;
+  double tuned = 0;  ///< What `tuned` takes on the same images; 0 unless the kernel is a .cu file.
   bool is_disturbed = false;  ///< The background check was using the device too.
 };
 
@@ -68,6 +74,7 @@ struct RunTimes {
 struct FrameResult {
   /// Rises whenever earlier times stop being comparable: a new kernel, build, size or format.
   int generation = 0;
+  int job = 0;  ///< The same, except that a new build of one file leaves it as it is.
   KernelStatus status;
 
   // The rest is of the run on show, which for a slow or paused kernel began in an earlier frame.

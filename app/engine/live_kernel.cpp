@@ -1,7 +1,7 @@
 #include "engine/live_kernel.hpp"
 
+#include "core/file_stamp.hpp"
 #include "core/interrupt.hpp"
-#include "worker/open_kernel.hpp"
 
 namespace lumascope {
 
@@ -18,6 +18,7 @@ LiveKernel::~LiveKernel() {
   try {
     retire_current();
     disposer_.dispose(std::move(build_));
+    if (spare_) disposer_.dispose(std::move(spare_));
   } catch (const std::exception& error) {
     warn(error.what());
   }
@@ -33,19 +34,28 @@ std::optional<std::string> LiveKernel::refusal(Size size) const {
       {.size = size, .formats = formats_, .pitched = works_in_place()});
 }
 
+void LiveKernel::keep_spare_worker() {
+  if (!spare_ && spec_.is_file() && !status_.building)
+    spare_ = start_worker(spec_, backend_.device);
+}
+
 void LiveKernel::rebuild() {
   using Build = Task<std::unique_ptr<LoadedKernel>>;
-  const auto load = [spec = spec_, formats = formats_,
-                     &backend = backend_](const std::stop_token& cancel) {
-    return std::make_unique<LoadedKernel>(spec, formats, backend, cancel);
+  auto load = [spec = spec_, formats = formats_, &backend = backend_,
+               warm = std::move(spare_)](const std::stop_token& cancel) mutable {
+    return std::make_unique<LoadedKernel>(spec, formats, backend, std::move(warm), cancel);
   };
   if (build_.pending()) disposer_.dispose(std::move(build_));
-  build_ = spec_.is_file() ? Build(load) : Build::done_here(load);
+  build_ = spec_.is_file() ? Build(std::move(load)) : Build::done_here(std::move(load));
   status_.building = true;
+  building_save_.reset();
 }
 
 bool LiveKernel::poll() {
-  if (watch_.saved()) rebuild();
+  if (watch_.saved()) {
+    rebuild();
+    building_save_ = watch_.last_change();
+  }
   if (!build_.ready()) return false;
   status_.building = false;
   std::unique_ptr<LoadedKernel> built;
@@ -69,7 +79,8 @@ bool LiveKernel::poll() {
   watch_.watch(files);
   retire_current();
   current_ = std::move(built);
-  status_ = {.has_build = true};
+  status_ = {.has_build = true, .profile = current_->kernel().profile()};
+  unjudged_save_ = building_save_;
   if (current_->kernel().has_own_process()) {
     check_ = std::make_unique<BackgroundCheck>(current_->kernel(), backend_.device,
                                                spec_.options.timeout_seconds);
@@ -100,6 +111,7 @@ std::optional<FinishedRun> LiveKernel::finish(std::chrono::milliseconds wait) {
   try {
     FinishedRun run = run_.take();
     status_.caveats = run.caveats;
+    status_.profile = run.profile;
     return run;
   } catch (const CapacityError& error) {
     status_.fault = error.what();
@@ -109,7 +121,18 @@ std::optional<FinishedRun> LiveKernel::finish(std::chrono::milliseconds wait) {
     if (!current_->kernel().has_own_process()) throw;
     status_.fault = error.what();
   }
+  unjudged_save_.reset();
   return std::nullopt;
+}
+
+Examination LiveKernel::examine(const Problem& problem, const DisplayRequest& display) {
+  Examination found = current_->examine(problem, display);
+  if (const std::optional<std::int64_t> save = std::exchange(unjudged_save_, std::nullopt)) {
+    // A file server's clock may run ahead of ours.
+    if (const double seconds = seconds_since(*save); seconds > 0)
+      status_.save_to_verdict_seconds = seconds;
+  }
+  return found;
 }
 
 }  // namespace lumascope

@@ -32,6 +32,9 @@ class LiveKernel {
     if (check_) check_->poll(request, status_);
   }
   bool is_checking() const { return check_ && check_->is_using_device(); }
+  /// Starts a process for the next build, unless there is one, so that a save need not wait for
+  /// CUDA or PyTorch to start.
+  void keep_spare_worker();
   void rebuild();
   void retry() { status_.fault.clear(); }
 
@@ -41,9 +44,7 @@ class LiveKernel {
   /// The run, if it ends within `wait` and without a fault.
   std::optional<FinishedRun> finish(std::chrono::milliseconds wait);
   /// Examines the run that finish() last gave. The next must not have started.
-  Examination examine(const Problem& problem, const DisplayRequest& display) {
-    return current_->examine(problem, display);
-  }
+  Examination examine(const Problem& problem, const DisplayRequest& display);
 
  private:
   void retire_current();
@@ -54,6 +55,10 @@ class LiveKernel {
   Disposer& disposer_;
   FileWatch watch_;
   KernelStatus status_;
+  // When the saves were made that led to the build under way, and to one that has no verdict yet.
+  std::optional<std::int64_t> building_save_;
+  std::optional<std::int64_t> unjudged_save_;
+  std::shared_ptr<worker::Worker> spare_;
   std::unique_ptr<LoadedKernel> current_;
   std::unique_ptr<BackgroundCheck> check_;
   Task<FinishedRun> run_;

@@ -1,13 +1,15 @@
 #include "engine/loaded_kernel.hpp"
 
+#include "backend/builtin_kernel.hpp"
 #include "backend/open.hpp"
-#include "worker/open_kernel.hpp"
+#include "core/statistics.hpp"
 
 namespace lumascope {
 
 LoadedKernel::LoadedKernel(const KernelSpec& spec, const Formats& formats, Backend& frames,
-                           const std::stop_token& cancel)
-    : frames_(frames), kernel_(make_kernel(spec, formats, frames, stop_.get_token())) {
+                           std::shared_ptr<worker::Worker> warm, const std::stop_token& cancel)
+    : frames_(frames),
+      kernel_(make_kernel(spec, formats, frames, stop_.get_token(), std::move(warm))) {
   const std::stop_callback forward(cancel, [this] { stop_.request_stop(); });
   try {
     kernel_->load();
@@ -30,10 +32,12 @@ FinishedRun LoadedKernel::run(const RunOrder& order, const std::stop_token& canc
   const std::stop_callback forward(cancel, [this] { stop_.request_stop(); });
   backend().queue->use_on_this_thread();
   Audit first_run;
-  if (std::exchange(checker_generation_, std::nullopt) != order.generation)
+  if (std::exchange(checker_generation_, std::nullopt) != order.generation) {
     first_run = make_checker(order);
+    tuned_us_ = kernel_->profile().facts ? time_tuned(order.problem) : 0;
+  }
 
-  RunTimes times;
+  RunTimes times{.tuned = tuned_us_};
   times.kernel = checker_->time(backend(), *kernel_, order.source, order.problem.weights,
                                 {.flush = Flush::brief});
   DeviceClock& clock = *backend().clock;
@@ -43,7 +47,17 @@ FinishedRun LoadedKernel::run(const RunOrder& order, const std::stop_token& canc
   checker_generation_ = order.generation;
 
   return {order, times, first_run.passed() ? std::nullopt : std::optional(first_run),
-          kernel_->caveats()};
+          kernel_->caveats(), kernel_->profile()};
+}
+
+double LoadedKernel::time_tuned(const Problem& problem) {
+  constexpr int kSamples = 7;
+  BuiltinKernel tuned(backend(), find_builtin(backend(), KernelSpec{}.source, problem.formats));
+  tuned.run(checker_->workspace(), problem.weights);
+  std::vector<double> times(kSamples);
+  for (double& time : times)
+    time = tuned.time(checker_->workspace(), {.flush = Flush::brief}, problem.weights).microseconds;
+  return summarise(times).median;
 }
 
 Examination LoadedKernel::examine(const Problem& problem, const DisplayRequest& display) {

@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "engine/frame_result.hpp"
+#include "worker/open_kernel.hpp"
 
 namespace lumascope {
 
@@ -21,6 +22,7 @@ struct FinishedRun {
   RunTimes times;
   std::optional<Audit> failed_first_run;
   std::vector<std::string> caveats;
+  KernelProfile profile;
 };
 
 /// One build of a kernel in the viewer, with all that its runs touch. Only one thread at a time
@@ -28,9 +30,10 @@ struct FinishedRun {
 class LoadedKernel {
  public:
   /// Builds and loads it; error() says if that failed. A kernel in another process gets a back end
-  /// of its own on the device of `frames`, so that it can run while that one draws.
+  /// of its own on the device of `frames`, so that it can run while that one draws. `warm` is
+  /// a process for it that has been started ahead, or null.
   LoadedKernel(const KernelSpec& spec, const Formats& formats, Backend& frames,
-               const std::stop_token& cancel);
+               std::shared_ptr<worker::Worker> warm, const std::stop_token& cancel);
   LoadedKernel(const LoadedKernel&) = delete;
   LoadedKernel& operator=(const LoadedKernel&) = delete;
   ~LoadedKernel();
@@ -48,6 +51,7 @@ class LoadedKernel {
   Backend& backend() { return own_backend_ ? *own_backend_ : frames_; }
   /// Returns the audit of a first run.
   Audit make_checker(const RunOrder& order);
+  double time_tuned(const Problem& problem);
 
   Backend& frames_;
   std::unique_ptr<Backend> own_backend_;
@@ -58,6 +62,7 @@ class LoadedKernel {
   std::optional<int> checker_generation_;  ///< Nothing after a run that failed.
   /// What only the untimed runs at this size could see. It holds for the timed ones as well.
   GuardReport first_guards_;
+  double tuned_us_ = 0;
 };
 
 }  // namespace lumascope

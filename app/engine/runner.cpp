@@ -44,8 +44,9 @@ void Runner::set_kernel(const KernelSpec& spec, const Problem& problem) {
   auto kernel = std::make_unique<LiveKernel>(spec, problem.formats, backend_, disposer_);
   require_fit(*kernel, source_.size);
   kernel_ = std::move(kernel);
-  problem_ = problem;
-  start_generation();
+  problem_ = given_problem_ = problem;
+  adopted_problem_.reset();
+  start_generation(true);
 }
 
 void Runner::set_source(Source source) {
@@ -56,16 +57,24 @@ void Runner::set_source(Source source) {
   outdated_ = true;
   // The fault may have been one of the last source only.
   kernel_->retry();
-  if (is_resized) start_generation();
+  if (is_resized) start_generation(true);
 }
 
 void Runner::set_weights(const Weights& weights) {
   outdated_ |= std::exchange(problem_.weights, weights) != weights;
+  if (!adopted_problem_) given_problem_ = problem_;
 }
 
-void Runner::start_generation() {
+/// Weights that the user has chosen since hold until the file asks for others than before.
+void Runner::adopt_problem() {
+  const std::optional<Problem>& own = kernel_->status().profile.own_problem;
+  if (std::exchange(adopted_problem_, own) != own) problem_ = own.value_or(given_problem_);
+}
+
+void Runner::start_generation(bool is_new_job) {
   outdated_ = true;
   result_ = std::make_shared<FrameResult>(FrameResult{.generation = result_->generation + 1,
+                                                      .job = result_->job + (is_new_job ? 1 : 0),
                                                       .status = kernel_->status(),
                                                       .source = source_,
                                                       .problem = problem_});
@@ -73,8 +82,12 @@ void Runner::start_generation() {
 
 bool Runner::poll() {
   const bool is_new_build = kernel_->poll();
+  if (is_new_build) adopt_problem();
   if (checks_other_sizes_) check_in_background();
-  if (is_new_build) start_generation();
+  // A process that is starting CUDA disturbs the times, which the check does in any case.
+  if (!waits_for_kernel_ && (kernel_->is_checking() || !kernel_->status().awaits_sweep))
+    kernel_->keep_spare_worker();
+  if (is_new_build) start_generation(problem_.formats != result_->problem.formats);
   if (result_->status == kernel_->status()) return is_new_build;
   FrameResult updated = *result_;
   updated.status = kernel_->status();
@@ -118,6 +131,7 @@ void Runner::examine(FrameResult& frame, const DisplayOptions& options) {
   frame.examination = kernel_->examine(
       frame.problem,
       shown_.request_for(frame.source, frame.problem.formats, kernel_->works_in_place(), options));
+  frame.status = kernel_->status();
   frame.times.verify = backend_.clock->microseconds(Moment::verify_begin, Moment::verify_end);
 }
 

@@ -31,6 +31,7 @@ class Runner {
   void rebuild_kernel() { kernel_->rebuild(); }
 
   const KernelSpec& kernel() const { return kernel_->spec(); }
+  /// The one that was set, unless the kernel is a bare one and has brought its own.
   const Problem& problem() const { return problem_; }
   /// Of size 0×0 until the first is set.
   const Source& source() const { return source_; }
@@ -54,7 +55,8 @@ class Runner {
   PackedImage read_result();
 
  private:
-  void start_generation();
+  void start_generation(bool is_new_job);
+  void adopt_problem();
   void check_in_background();
   void start_run();
   bool has_lost_result() const;
@@ -66,6 +68,8 @@ class Runner {
   ShownImages shown_;
   Disposer disposer_;
   std::unique_ptr<LiveKernel> kernel_;
+  Problem given_problem_;
+  std::optional<Problem> adopted_problem_;
   Problem problem_;
   Source source_;
   bool outdated_ = true;  ///< No run of this kernel, problem and source has started yet.

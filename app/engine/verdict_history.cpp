@@ -10,11 +10,23 @@ void VerdictHistory::count(const Audit& audit) {
   failed_ += audit.passed() ? 0 : 1;
 }
 
+void VerdictHistory::retire_times() {
+  constexpr std::size_t kMostBuilds = 3;
+  constexpr std::ptrdiff_t kTimesOfEach = 40;
+  if (times_.empty()) return;
+  last_build_us_ = summarise({times_.begin(), times_.end()}).median;
+  earlier_builds_.emplace_back(times_.end() - std::min(std::ssize(times_), kTimesOfEach),
+                               times_.end());
+  if (earlier_builds_.size() > kMostBuilds) earlier_builds_.pop_front();
+  times_.clear();
+}
+
 void VerdictHistory::add(const FrameResult& frame) {
   std::pair subject{frame.source, frame.problem};
   subject.first.pattern.time = 0;  // A scene is one subject, however it moves.
   const bool is_new_generation = std::exchange(generation_, frame.generation) != frame.generation;
-  if (is_new_generation) times_.clear();
+  if (is_new_generation) retire_times();
+  if (std::exchange(job_, frame.job) != frame.job) earlier_builds_.clear();
   if (std::exchange(subject_, subject) != subject || is_new_generation) {
     runs_ = failed_ = 0;
     audit_ = {};
@@ -33,6 +45,11 @@ void VerdictHistory::add(const FrameResult& frame) {
 std::optional<double> VerdictHistory::kernel_microseconds(const FrameResult& frame) const {
   if (!frame.examination || times_.empty()) return std::nullopt;
   return summarise({times_.begin(), times_.end()}).median;
+}
+
+std::optional<double> VerdictHistory::gain_over_last_build(const FrameResult& frame) const {
+  const std::optional<double> now = kernel_microseconds(frame);
+  return now && !earlier_builds_.empty() ? std::optional(last_build_us_ / *now) : std::nullopt;
 }
 
 std::vector<std::string> VerdictHistory::diagnosis(const FrameResult& frame) const {

@@ -24,21 +24,29 @@ class VerdictHistory {
   const std::deque<double>& times() const { return times_; }
   /// Their median, which holds still enough to read. Nothing unless `frame` shows a result.
   std::optional<double> kernel_microseconds(const FrameResult& frame) const;
-  /// Whether the last of them was taken without a flush, for want of memory.
+  /// The last times of the few builds before this one, oldest first.
+  const std::deque<std::vector<double>>& earlier_builds() const { return earlier_builds_; }
+  /// The time of the build before over that of this one.
+  std::optional<double> gain_over_last_build(const FrameResult& frame) const;
+  /// Whether the last time was taken without a flush, for want of memory.
   bool is_cache_warm() const { return cache_warm_; }
   /// What is wrong with the kernel, in sentences.
   std::vector<std::string> diagnosis(const FrameResult& frame) const;
 
  private:
   void count(const Audit& audit);
+  void retire_times();
 
   int generation_ = 0;
+  int job_ = 0;
   std::int64_t last_run_ = 0;
   std::pair<Source, Problem> subject_;
   std::int64_t runs_ = 0;
   std::int64_t failed_ = 0;
   Audit audit_;
   std::deque<double> times_;
+  std::deque<std::vector<double>> earlier_builds_;
+  double last_build_us_ = 0;
   bool cache_warm_ = false;
 };
 

@@ -180,7 +180,11 @@ void handle_keys(Session& session) {
 void open_smallest_failure(Session& session) {
   const std::shared_ptr<const SweepReport>& sweep = session.frame().status.sweep;
   const std::optional<SweepCase> failure = sweep ? sweep->reproduction.in_viewer : std::nullopt;
-  if (!failure) return session.notices.inform("No other size is known to fail.");
+  if (!failure) {
+    return session.notices.inform(session.frame().status.fails_elsewhere()
+                                      ? "No single image shows the failure: --check does."
+                                      : "No other size is known to fail.");
+  }
   session.workbench.show_pattern({failure->pattern, failure->seed.value_or(1)}, failure->size);
   session.view.settings.view = ViewMode::error;
   session.view.camera.fit();

@@ -13,6 +13,7 @@ void draw_side_panel(Session& session, Rect area) {
   draw_speed_panel(session);
   section_break();
   draw_controls_panel(session);
+  draw_code_panel(session);
   section_break();
   draw_histogram_panel(session);
   ImGui::End();

@@ -4,10 +4,12 @@
 namespace lumascope::ui {
 namespace {
 
-void draw_message(const char* title, ImU32 tint, std::string_view body) {
+void draw_message(const char* title, ImU32 tint, std::string_view body, ImFont* font = nullptr) {
   if (ImGui::GetCursorPosY() > ImGui::GetCursorStartPos().y) ImGui::Separator();
   if (title != nullptr) big_text(title, 18, tint);
+  ImGui::PushFont(font, font == nullptr ? 0 : 16);
   wrapped_text(body);
+  ImGui::PopFont();
 }
 
 }  // namespace
@@ -25,11 +27,14 @@ void draw_messages(Session& session, Rect canvas) {
   begin_floating("messages", nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
                      ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
-  if (!status.fault.empty()) draw_message("The kernel has stopped", kBad, status.fault);
+  // A compiler, or Python, points at a column with a mark on the next line.
+  if (!status.fault.empty())
+    draw_message("The kernel has stopped", kBad, status.fault,
+                 status.fault.find('\n') == std::string::npos ? nullptr : fixed_width_font());
   if (!status.build_error.empty()) {
     draw_message(status.can_run() ? "The build failed; the last good one is still running"
                                   : "The build failed",
-                 kBad, status.build_error);
+                 kBad, status.build_error, fixed_width_font());
   }
   for (const Notices::Notice& notice : session.notices.all()) {
     draw_message(notice.is_error ? "Error (Esc dismisses)" : nullptr, kBad, notice.text);

@@ -18,6 +18,8 @@ void draw_verdict_panel(Session& session);
 void draw_speed_panel(const Session& session);
 void draw_controls_panel(Session& session);
 void draw_formats_control(Workbench& workbench);
+/// Nothing unless the kernel is a .cu file.
+void draw_code_panel(const Session& session);
 void draw_histogram_panel(const Session& session);
 
 // Over the canvas.

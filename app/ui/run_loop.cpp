@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include "core/interrupt.hpp"
+#include "ui/terminal_log.hpp"
 #include "ui/viewer.hpp"
 
 namespace lumascope::ui {
@@ -39,7 +40,7 @@ const char* verdict_for_title(const Session& session) {
   if (!status.fault.empty()) return " · FAULT";
   if (status.building || !session.frame().audit()) return "";
   if (session.has_wrong_run()) return " · FAIL";
-  return status.awaits_sweep ? "" : " · PASS";
+  return status.is_swept() ? " · PASS" : "";
 }
 
 /// While nobody watches, the kernel does not run, and so there is no verdict to vouch for.
@@ -66,6 +67,7 @@ Ending run_loop(Devices& devices, host::Host& host, SessionOptions session_optio
   const InputConnection input(host);
   if (!options.greeting.empty()) session.notices.inform(options.greeting);
 
+  TerminalLog log;
   std::string title;
   const auto update_title = [&](bool is_watched) {
     const std::string old = std::exchange(title, title_of(session, is_watched));
@@ -101,6 +103,7 @@ Ending run_loop(Devices& devices, host::Host& host, SessionOptions session_optio
       if (options.frames && !session.workbench.is_preparing() && !runner.is_behind())
         ++frames_shown;
     }
+    log.follow(session);
   }
   return {session.view.settings, session.has_failed()};
 }

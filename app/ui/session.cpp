@@ -11,6 +11,19 @@ Session::Session(Devices& devices, const SessionOptions& options)
       comparison(route.device, notices),
       view{options.settings} {}
 
+std::optional<Distance> Session::distance() const {
+  const std::optional<double> own = history.kernel_microseconds(frame());
+  if (!own || frame().times.tuned == 0 || has_wrong_run()) return std::nullopt;
+  return Distance{*own, frame().times.tuned, route.device.process_offset_us};
+}
+
+Sentences Session::advice() const {
+  const std::optional<Distance> from_tuned = distance();
+  const std::optional<KernelFacts>& facts = frame().status.profile.facts;
+  return from_tuned && facts ? advise(*facts, *from_tuned, frame().source.size.pixels())
+                             : Sentences{};
+}
+
 bool Session::poll() {
   const bool was_comparing = comparison.is_running();
   saver.poll();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/advice.hpp"
 #include "engine/verdict_history.hpp"
 #include "host/host.hpp"
 #include "ui/kernel_comparison.hpp"
@@ -31,6 +32,9 @@ struct Session {
   bool has_wrong_run() const { return history.failed() > 0 || frame().status.fails_elsewhere(); }
   /// That, or the kernel did not build or has a fault.
   bool has_failed() const { return has_wrong_run() || frame().status.is_broken(); }
+  /// For a .cu file that is right: how far it is from `tuned`, and how to get closer.
+  std::optional<Distance> distance() const;
+  Sentences advice() const;
 
   /// Lets each part take up its commands and finished work. True if there is news to show.
   bool poll();

@@ -1,17 +1,40 @@
 #include <implot.h>
 
+#include "core/statistics.hpp"
 #include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace lumascope::ui {
 namespace {
 
-void draw_history(const std::vector<double>& rates, double typical, double peak) {
+/// The rates of the last few builds, one after another, and where each save came.
+struct RateHistory {
+  std::vector<double> rates;
+  std::vector<double> saves;
+};
+
+RateHistory rates_of(const VerdictHistory& history, std::int64_t bytes, bool has_result) {
+  RateHistory shown;
+  const auto add = [&](double time) { shown.rates.push_back(gigabytes_per_second(bytes, time)); };
+  for (const std::vector<double>& build : history.earlier_builds()) {
+    std::ranges::for_each(build, add);
+    shown.saves.push_back(static_cast<double>(shown.rates.size()) - 0.5);
+  }
+  // The earlier builds stay in view, and this one scrolls through the room that they leave.
+  const std::size_t count =
+      has_result ? std::min(history.times().size(), VerdictHistory::kMostTimes - shown.rates.size())
+                 : 0;
+  std::ranges::for_each(history.times() | std::views::drop(history.times().size() - count), add);
+  return shown;
+}
+
+void draw_history(RateHistory history, double highest, double peak) {
+  const std::vector<double>& rates = history.rates;
   const float height =
       std::clamp(ImGui::GetWindowHeight() * 0.3F - scaled(140), scaled(44), scaled(150));
   if (!ImPlot::BeginPlot("##speed", {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
     return;
-  const double top = std::max({typical * 1.3, peak * 1.12, 1e-3});
+  const double top = std::max({highest * 1.3, peak * 1.12, 1e-3});
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
   ImPlot::SetupAxesLimits(0, VerdictHistory::kMostTimes - 1, 0, top, ImPlotCond_Always);
   const auto count = static_cast<int>(rates.size());
@@ -19,11 +42,31 @@ void draw_history(const std::vector<double>& rates, double typical, double peak)
   ImPlot::SetNextLineStyle(ImColor(kAccent));
   ImPlot::SetNextFillStyle(ImColor(kAccent), 0.16F);
   ImPlot::PlotLine("rate", rates.data(), count, 1, first, ImPlotLineFlags_Shaded);
+  for (double& save : history.saves) save += first;
+  ImPlot::SetNextLineStyle(ImColor(kCaution), scaled(1));
+  ImPlot::PlotInfLines("saves", history.saves.data(), static_cast<int>(history.saves.size()));
   if (peak > 0) {
     ImPlot::SetNextLineStyle(ImColor(kMuted), scaled(1));
     ImPlot::PlotInfLines("peak", &peak, 1, ImPlotInfLinesFlags_Horizontal);
   }
   ImPlot::EndPlot();
+}
+
+void draw_last_save(const Session& session) {
+  // Two builds of the same code differ by about this much.
+  constexpr double kSame = 1.03;
+  if (const std::optional<double> gain = session.history.gain_over_last_build(session.frame())) {
+    const double ratio = std::max(*gain, 1 / *gain);
+    const std::string change =
+        formatted("{:.{}f}× {}", ratio, ratio < 1.5 ? 2 : 1, *gain > 1 ? "faster" : "slower");
+    // A wrong kernel's speed is nothing to celebrate.
+    const ImU32 tint = ratio < kSame || session.has_wrong_run() ? kText
+                       : *gain > 1                              ? kGood
+                                                                : kCaution;
+    fact("Against the last build", ratio < kSame ? "the same" : change, tint);
+  }
+  if (const std::optional<double> seconds = session.frame().status.save_to_verdict_seconds)
+    fact("Save to verdict", grouped(std::lround(1e3 * *seconds)) + " ms");
 }
 
 }  // namespace
@@ -44,14 +87,16 @@ void draw_speed_panel(const Session& session) {
               ? formatted("The memory's peak, the line in the plot, is {} GB/s.", rate_text(peak))
               : "No GPU is doing this work.");
 
-  std::vector<double> rates;
-  if (microseconds) {
-    for (const double time : session.history.times())
-      rates.push_back(gigabytes_per_second(bytes, time));
-  }
-  draw_history(rates, rate, peak);
+  double highest = rate;
+  for (const std::vector<double>& build : session.history.earlier_builds())
+    highest = std::max(highest, gigabytes_per_second(bytes, summarise(build).median));
+  draw_history(rates_of(session.history, bytes, microseconds.has_value()), highest, peak);
   fact(session.history.is_cache_warm() ? "Kernel time, cache-warm" : "Kernel time",
        microseconds ? formatted("{:.1f} µs", *microseconds) : "–");
+  draw_last_save(session);
+  if (const std::optional<Distance> distance = session.distance())
+    fact("Against tuned", to_string(*distance), distance->is_at_limit() ? kGood : kText);
+  for (const std::string& sentence : session.advice()) wrapped_text(sentence, kAccent);
 }
 
 }  // namespace lumascope::ui

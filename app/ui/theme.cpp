@@ -15,6 +15,9 @@ constexpr unsigned char kRegular[] = {
 constexpr unsigned char kSemiBold[] = {
 #include "IBMPlexSans-SemiBold.inc"
 };
+constexpr unsigned char kFixedWidth[] = {
+#include "SourceCodePro-Regular.inc"
+};
 
 void add_font(std::span<const unsigned char> file) {
   ImFontConfig config;
@@ -57,6 +60,7 @@ Theme::Theme() {
   ImPlot::CreateContext();
   add_font(kRegular);
   add_font(kSemiBold);
+  add_font(kFixedWidth);
   set_scale(1);
 }
 
@@ -94,6 +98,10 @@ void Theme::set_scale(float scale) {
 
 ImFont* bold_font() {
   return ImGui::GetIO().Fonts->Fonts[1];
+}
+
+ImFont* fixed_width_font() {
+  return ImGui::GetIO().Fonts->Fonts[2];
 }
 
 float scaled(float length) {

@@ -31,6 +31,7 @@ class Theme {
 };
 
 ImFont* bold_font();
+ImFont* fixed_width_font();
 
 /// A length at the monitor's scale, in whole pixels.
 float scaled(float length);

@@ -21,6 +21,7 @@ Headline headline_of(const Session& session) {
     if (history.failed() > 0 && history.failed() < history.runs())
       remark = formatted("in {} of {} frames", grouped(history.failed()), grouped(history.runs()));
     if (history.failed() == 0 && status.fails_elsewhere()) remark = "at other sizes or values";
+    if (history.failed() == 0 && !status.is_swept()) remark = "at this size";
     if (is_stale) remark = "stale: last good build";
     if (status.building) remark = "rebuilding…";
     if (session.has_wrong_run()) return {"FAIL", kBad, remark};
@@ -56,8 +57,7 @@ void draw_sweep(Session& session) {
     const bool passes = session.history.failed() == 0;
     fact("This image", passes ? "PASS" : "FAIL", passes ? kGood : kBad);
   }
-  if (!status.sweep || (status.sweep->passed() && status.sweep->cases.empty()))
-    return fact("Other sizes", status.sweep ? "not checked" : "checking…", kMuted);
+  if (!status.sweep) return fact("Other sizes", "checking…", kMuted);
   const SweepReport& sweep = *status.sweep;
   fact("Other sizes", summary_of(sweep), sweep.passed() ? kText : kBad);
   if (const std::optional<SweepCase>& failure = sweep.reproduction.in_viewer) {

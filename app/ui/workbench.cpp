@@ -17,6 +17,7 @@ Workbench::Workbench(Devices& devices, const WorkbenchOptions& options, Notices&
     : backend_(*devices.backend),
       notices_(notices),
       first_problem_(options.problem),
+      chosen_problem_(options.problem),
       worker_(options.worker),
       runner_(devices, waits_for_kernel, options.checks_other_sizes),
       gallery_(options.layout),
@@ -62,14 +63,18 @@ void Workbench::open(std::vector<std::filesystem::path> paths) {
 
 void Workbench::choose_kernel(KernelSpec kernel) {
   commands_.emplace_back([this, spec = std::move(kernel)] {
-    runner_.set_kernel(spec, problem());
-    if (spec.is_file() && std::ranges::count(kernel_files_, spec) == 0)
+    // A built-in kernel follows a bare one into its formats, to be compared with it.
+    runner_.set_kernel(spec, spec.is_file() ? chosen_problem_ : problem());
+    if (spec.is_file() && std::ranges::count(kernel_files_, spec.source, &KernelSpec::source) == 0)
       kernel_files_.push_back(spec);
   });
 }
 
 void Workbench::choose_weights(const Weights& weights) {
-  commands_.emplace_back([=, this] { runner_.set_weights(weights); });
+  commands_.emplace_back([=, this] {
+    runner_.set_weights(weights);
+    if (!runner_.result()->status.profile.own_problem) chosen_problem_.weights = weights;
+  });
 }
 
 void Workbench::choose_formats(const Formats& formats) {
@@ -79,7 +84,12 @@ void Workbench::choose_formats(const Formats& formats) {
     next.weights = problem().weights;
     const bool stays =
         kernel().is_file() || std::ranges::count(builtin_specs(backend_, formats), kernel()) > 0;
-    runner_.set_kernel(stays ? KernelSpec(kernel()) : KernelSpec{}, next);
+    KernelSpec spec = stays ? kernel() : KernelSpec{};
+    if (spec.is_file()) spec.options.launch.problem.formats = formats;
+    runner_.set_kernel(spec, next);
+    std::ranges::replace_if(
+        kernel_files_, [&](const KernelSpec& file) { return file.source == spec.source; }, spec);
+    chosen_problem_ = {formats, chosen_problem_.weights, next.tolerance};
   });
 }
 

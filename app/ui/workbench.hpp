@@ -66,6 +66,7 @@ class Workbench {
   const Backend& backend_;
   Notices& notices_;
   Problem first_problem_;
+  Problem chosen_problem_;  ///< As the user has left it, whatever bare kernels have run since.
   WorkerOptions worker_;
   Runner runner_;
   Gallery gallery_;

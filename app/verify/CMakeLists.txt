@@ -4,7 +4,7 @@ lumascope_layer(verify
           diagnosis/earlier_state.cpp diagnosis/extent.cpp
           diagnosis/findings.cpp diagnosis/index_formula.cpp diagnosis/indexing.cpp
           diagnosis/linear_fit.cpp diagnosis/misreading.cpp
-          diagnosis/other_flags.cpp diagnosis/probe.cpp
+          diagnosis/other_flags.cpp diagnosis/other_readings.cpp diagnosis/probe.cpp
           diagnosis/read_map.cpp diagnosis/signature.cpp diagnosis/unwritten.cpp
           diagnosis/unwritten_shape.cpp diagnosis/values.cpp diagnosis/weighted_sum.cpp
           diagnosis/whole_numbers.cpp

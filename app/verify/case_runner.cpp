@@ -28,9 +28,10 @@ void CaseRunner::noting_faults(SweepCase& result, const std::function<void()>& l
   }
 }
 
-SweepCase CaseRunner::run(const Problem& problem, Size size, const PatternSpec& spec) {
-  SweepCase result{size, spec.pattern, spec.seed};
-  RunChecker checker(workspace_for({size, problem.formats}));
+SweepCase CaseRunner::run(const Problem& problem, Size size, const PatternSpec& spec,
+                          bool pitched) {
+  SweepCase result{.size = size, .pattern = spec.pattern, .seed = spec.seed, .pitched = pitched};
+  RunChecker checker(workspace_for({size, problem.formats, 1, pitched}));
   // Returns the fingerprint of the result.
   const auto run_once = [&] {
     const Stopwatch running;

@@ -13,6 +13,7 @@ struct SweepCase {
   bool unrepeatable = false;      ///< Two runs on one input gave different results.
   bool keeps_old_result = false;  ///< It was wrong on a new image, with its last result in place.
   std::string fault;
+  bool pitched = false;  ///< Its rows were padded.
 
   /// Whether it failed in a way that the viewer's frames would show.
   bool fails_visibly() const { return !audit.passed() || !fault.empty(); }
@@ -51,8 +52,8 @@ class CaseRunner {
   SweepCase run(const Problem& problem, Size size, Pattern pattern = Pattern::noise) {
     return run(problem, size, {pattern, seed_});
   }
-  /// The same with another seed.
-  SweepCase run(const Problem& problem, Size size, const PatternSpec& spec);
+  /// The same with another seed, and perhaps with padded rows.
+  SweepCase run(const Problem& problem, Size size, const PatternSpec& spec, bool pitched = false);
   // These two go on from the case that was just run, and do nothing if they could not judge it.
   /// Gives it a new image and leaves its output as it is, as a real pipeline would.
   void run_over_old_result(const Problem& problem, SweepCase& result);

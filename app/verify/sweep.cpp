@@ -97,6 +97,27 @@ class Sweep {
   double overread_seconds_ = 0;
 };
 
+/// A kernel that is told the pitches has to go by them, which dense rows cannot show. This comes
+/// after a sweep that has passed, so that a failure here has only that one cause.
+void try_padded_rows(CaseRunner& runner, const SweepPlan& plan, SweepReport& report) {
+  constexpr std::int64_t kMostPixels = 1920 * 1080;
+  for (const SweepStep& step : plan.steps) {
+    const Layout padded{step.size, plan.problem.formats, 1, true};
+    if (step.kind != SweepStep::Kind::whole || step.size.pixels() > kMostPixels ||
+        runner.kernel().refusal(padded))
+      continue;
+    report.cases.push_back(
+        runner.run(plan.problem, step.size, {plan.patterns.front(), plan.seed}, true));
+    if (report.cases.back().passed()) continue;
+    report.reproduction = {.sizes = {step.size}};
+    report.diagnosis.push_back(
+        formatted("It is right on dense rows, but wrong on padded ones at {}: look for the width "
+                  "used in place of a pitch, or one image's pitch used for the other.",
+                  to_string(step.size)));
+    return;
+  }
+}
+
 }  // namespace
 
 SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
@@ -111,7 +132,10 @@ SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
   if (sweep.cases.empty())
     throw CapacityError("nothing could be checked. {}", join(sweep.notes, " "));
 
-  SweepReport report{.cases = std::move(sweep.cases), .notes = std::move(sweep.notes)};
+  SweepReport report{.cases = std::move(sweep.cases),
+                     .notes = std::move(sweep.notes),
+                     .problem = plan.problem,
+                     .profile = kernel.profile()};
   ValueSample values;
   if (runner.hangs() < kMostHangs) {
     // Values outside [0, 1] could fail a kernel that the user has chosen not to give them to.
@@ -127,6 +151,8 @@ SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
     report.diagnosis = find_causes(runner, plan, report, values);
     const std::string contest = compare_with_contest(runner, plan.problem, report.cases);
     if (!contest.empty() && report.reproduction.dependence.empty()) report.notes.push_back(contest);
+  } else if (kernel.has_own_process()) {
+    try_padded_rows(runner, plan, report);
   }
   for (const Sentences& more : {plan.notes, kernel.caveats()})
     report.notes.insert(report.notes.end(), more.begin(), more.end());

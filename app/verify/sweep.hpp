@@ -13,12 +13,17 @@ struct SweepReport {
   Sentences notes;
   Reproduction reproduction;
   std::string build_error;
+  Problem problem;
+  KernelProfile profile;
 
   /// Null if there is none.
   const SweepCase* smallest_failure() const {
     return smallest_where(cases, std::not_fn(&SweepCase::passed));
   }
   std::int64_t failures() const { return std::ranges::count(cases, false, &SweepCase::passed); }
+  /// Then it has found no fault, but vouches for nothing.
+  bool was_left_out() const { return cases.empty() && build_error.empty(); }
+  std::string label() const { return label_with(kernel, profile.parameters); }
   bool passed() const { return build_error.empty() && smallest_failure() == nullptr; }
 };
 

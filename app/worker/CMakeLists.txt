@@ -1,7 +1,8 @@
 lumascope_layer(worker
-  SOURCES compile.cpp dependency_files.cpp kernel_cache.cpp open_kernel.cpp print_pipe.cpp
-          process.cpp solve_parameters.cpp user_kernel.cpp
-  USES lumascope_backend)
+  SOURCES build.cpp compile.cpp crash_report.cpp dependency_files.cpp kernel_cache.cpp nvrtc.cpp
+          open_kernel.cpp open_many.cpp print_pipe.cpp process.cpp ptx.cpp solve_parameters.cpp
+          toolchain.cpp user_kernel.cpp user_kernel_loading.cpp worker.cpp
+  USES lumascope_backend lumascope_infer)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(lumascope_worker SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
@@ -10,9 +11,11 @@ set(support ${PROJECT_BINARY_DIR}/lib/lumascope)
 
 # It is loaded beside the user's code and into the user's Python, so it brings no libraries and
 # exports nothing of its C++ runtime.
-add_library(lumascope_worker_library SHARED child/serve.cpp child/whole_context.cpp)
+add_library(lumascope_worker_library SHARED
+  child/bare_driver.cpp child/crash_handler.cpp child/host_driver.cpp child/launch_watch.cpp
+  child/serve.cpp child/staging.cpp child/whole_context.cpp)
 target_include_directories(lumascope_worker_library PUBLIC ${PROJECT_BINARY_DIR}/layers/worker)
-target_link_libraries(lumascope_worker_library PRIVATE lumascope_backend)
+target_link_libraries(lumascope_worker_library PRIVATE lumascope_backend lumascope_infer)
 target_link_options(lumascope_worker_library PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/child/exports.map)
 
@@ -28,8 +31,9 @@ foreach(target lumascope_worker_library lumascope_worker_program)
 endforeach()
 add_dependencies(lumascope_worker lumascope_worker_program)
 
-set(headers prelude.cuh solve_type.hpp)
-foreach(file ${headers} python/own_tensors.py python/run_submission.py python/task.py
+set(headers bare_prelude.cuh launch_hook.hpp prelude.cuh solve_type.hpp)
+foreach(file ${headers} python/loader.py python/own_tensors.py python/run_submission.py
+             python/submission_error.py python/task.py python/tensors.py python/worker_api.py
              python/contest/reference.py python/contest/utils.py)
   configure_file(child/${file} ${support}/${file} COPYONLY)
 endforeach()

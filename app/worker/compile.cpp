@@ -1,61 +1,44 @@
 #include "worker/compile.hpp"
 
-#include <unistd.h>
-
 #include "core/file_stamp.hpp"
-#include "core/interrupt.hpp"
 #include "core/read_text.hpp"
-#include "core/stopwatch.hpp"
 #include "worker/dependency_files.hpp"
 #include "worker/process.hpp"
+#include "worker/toolchain.hpp"
 
 namespace lumascope::worker {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kPatienceSeconds = 600;
-
-/// In order: the user's variable, the toolchain of a source checkout, PATH, the CUDA default.
-fs::path find_compiler(const char* variable, const char* name) {
-  const char* chosen = std::getenv(variable);
-  const fs::path program = chosen != nullptr && *chosen != '\0' ? chosen : name;
-  const char* path = std::getenv("PATH");
-  std::istringstream folders(formatted("{}:{}:/usr/local/cuda/bin",
-                                       (support_folder() / "toolchain").string(),
-                                       path == nullptr ? "" : path));
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    const fs::path found = folder / program;
-    // The folder is resolved but not the name, which tells wrappers such as ccache what to be.
-    if (access(found.c_str(), X_OK) == 0) {
-      return canonical(absolute(found).parent_path()) / found.filename();
-    }
-  }
-  throw KernelError("cannot find the compiler {}: install it, or set {} to its path",
-                    program.string(), variable);
-}
-
-std::vector<std::string> compiler_command(const KernelSpec& spec, const DeviceInfo& device) {
+std::vector<std::string> compiler_command(const KernelSpec& spec, const fs::path& source,
+                                          Target target, const DeviceInfo& device) {
   std::vector<std::string> command;
-  if (spec.kind == KernelKind::cuda_file) {
-    command = {find_compiler("CUDACXX", "nvcc"),
-               formatted("-arch=sm_{}", device.architecture),
-               "-Xcompiler=-fPIC",
-               "-lineinfo",
-               "-include",
-               support_folder() / "prelude.cuh",
-               "-x",
-               "cu"};
-  } else {
+  if (spec.kind == KernelKind::cpp_file) {
     command = {find_compiler("CXX", "c++"),
                "-march=native",
                "-std=c++20",
                "-fPIC",
                "-pthread",
+               "-g1",
                "-x",
                "c++"};
+  } else {
+    // Uncompressed, the PTX can be read from the result.
+    command = {find_compiler("CUDACXX", "nvcc"),
+               formatted("-arch=sm_{}", device.architecture),
+               "-lineinfo",
+               "--no-compress",
+               "-x",
+               "cu"};
   }
-  command.insert(command.end(), {"-O3", "-shared", fs::absolute(spec.source)});
+  if (spec.kind == KernelKind::cuda_file && target == Target::library) {
+    command.insert(command.end(),
+                   {"-Xcompiler=-fPIC,-g1", "-include", support_folder() / "prelude.cuh",
+                    "-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel"});
+  }
+  command.insert(command.end(),
+                 {"-O3", target == Target::library ? "-shared" : "-fatbin", fs::absolute(source)});
   // Or a library among the user's flags would be taken for source too.
   if (spec.kind == KernelKind::cpp_file) command.insert(command.end(), {"-x", "none"});
   std::ranges::copy(spec.options.compiler_flags, std::back_inserter(command));
@@ -78,40 +61,6 @@ std::string recipe_of(const std::vector<std::string>& command, const KernelSpec&
                    may_be_relative ? fs::current_path().string() : "", variables);
 }
 
-/// A folder for one build's files, so that builds of one kernel can run side by side.
-class Scratch {
- public:
-  explicit Scratch(const fs::path& parent) : path_(parent / "build-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw KernelError("cannot write in {}: {}", parent.string(), std::strerror(errno));
-    }
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  fs::path operator/(const char* name) const { return fs::path(path_) / name; }
-
- private:
-  std::string path_;
-};
-
-/// Runs the compiler under the worker, which ends it if we die.
-bool run_compiler(std::vector<std::string> command, const fs::path& log,
-                  const std::stop_token& stop) {
-  command.insert(command.begin(), {support_folder() / "worker", "supervise"});
-  const Process compiler(std::move(command), log);
-  for (const Stopwatch running; running.seconds() < kPatienceSeconds;) {
-    if (const auto ending = compiler.ending()) return ending->success;
-    throw_if_stopped(stop);
-    std::array<std::byte, 1> never{};
-    compiler.receive(never);
-  }
-  throw KernelError("the compiler was still running after {} s", kPatienceSeconds);
-}
-
 /// The headers and libraries that a build read, and any files that the user's flags name.
 Paths inputs_of(const Scratch& build, const KernelSpec& spec) {
   Paths inputs = read_compiler_rule(build / "compiled.d");
@@ -125,8 +74,8 @@ Paths inputs_of(const Scratch& build, const KernelSpec& spec) {
 
 /// When the flags name a second source file, the compiler writes each one's list of headers over
 /// the last. The kernel's own is then lost, and such a build must never be taken from the cache.
-bool includes_kernel(const Paths& inputs, const KernelSpec& spec) {
-  return std::ranges::count(inputs, fs::absolute(spec.source).lexically_normal(),
+bool includes_kernel(const Paths& inputs, const fs::path& source) {
+  return std::ranges::count(inputs, fs::absolute(source).lexically_normal(),
                             &fs::path::lexically_normal) > 0;
 }
 
@@ -140,33 +89,41 @@ bool was_saved_during(const Scratch& build, const fs::path& file) {
 
 }  // namespace
 
-fs::path compile(const KernelSpec& spec, const DeviceInfo& device, const std::stop_token& stop,
-                 Paths& inputs) {
-  const std::vector<std::string> command = compiler_command(spec, device);
-  const fs::path cache = cache_folder();
-  const CacheEntry entry(cache, recipe_of(command, spec, device));
+bool has_compiler(const KernelSpec& spec) try {
+  return !compiler_command(spec, spec.source, Target::library, {}).empty();
+} catch (const KernelError&) {
+  return false;
+}
+
+fs::path compile(const KernelSpec& spec, const fs::path& source, Target target,
+                 const DeviceInfo& device, const std::stop_token& stop, Paths& inputs) {
+  const std::vector<std::string> command = compiler_command(spec, source, target, device);
+  const CacheEntry entry(cache_folder(), recipe_of(command, spec, device));
   inputs = entry.last_inputs();
   if (fs::path library = entry.library_for(inputs);
-      includes_kernel(inputs, spec) && CacheEntry::holds(library)) {
+      includes_kernel(inputs, source) && CacheEntry::holds(library)) {
     return library;
   }
 
   for (;;) {
-    const Scratch build(cache);
+    const Scratch build;
     std::ofstream(build / "start").put('\n');
     std::vector<std::string> whole = command;
     // -MD and not -MMD, which leaves out every header that is found through a system path.
     whole.insert(whole.end(), {"-o", build / "so", "-MD", "-MF", build / "compiled.d", "-Xlinker",
                                "--dependency-file=" + (build / "linked.d").string()});
-    const bool built = run_compiler(std::move(whole), build / "log", stop);
+    const bool built = run_tool(std::move(whole), build / "log", stop);
     if (exists(build / "compiled.d")) inputs = inputs_of(build, spec);
 
     const std::string messages(trim(read_text(build / "log")));
-    if (!built) throw KernelError("{} does not compile:\n{}", spec.source, messages);
+    if (!built)
+      throw KernelError("{} does not compile:\n{}", label_with(spec.source, spec.parameters),
+                        messages);
     fs::path library = entry.library_for(inputs);
-    if (std::ranges::any_of(inputs,
-                            [&](const auto& file) { return was_saved_during(build, file); }))
-      continue;
+    const auto is_suspect = [&](const fs::path& file) {
+      return file.extension() != ".source" && was_saved_during(build, file);
+    };
+    if (std::ranges::any_of(inputs, is_suspect)) continue;
 
     if (!messages.empty()) warn(messages);
     entry.store(build / "so", library, inputs);

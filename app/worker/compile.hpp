@@ -7,10 +7,15 @@
 
 namespace lumascope::worker {
 
-/// The shared library built from a .cu or .cpp file. It comes from the cache if the compiler, its
-/// flags and every file that went into it are unchanged. Throws KernelError with the compiler's
-/// messages. `inputs` gets those files, as far as they are known, even on failure.
-std::filesystem::path compile(const KernelSpec& spec, const DeviceInfo& device,
-                              const std::stop_token& stop, Paths& inputs);
+enum class Target { library, device_code };
+
+/// What the compiler for the spec's kind of file makes of `source`. It comes from the cache if the
+/// compiler, its flags and every file that went into it are unchanged. Throws KernelError with the
+/// compiler's messages. `inputs` gets those files, as far as they are known, even on failure.
+std::filesystem::path compile(const KernelSpec& spec, const std::filesystem::path& source,
+                              Target target, const DeviceInfo& device, const std::stop_token& stop,
+                              Paths& inputs);
+
+bool has_compiler(const KernelSpec& spec);
 
 }  // namespace lumascope::worker

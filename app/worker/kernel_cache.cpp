@@ -7,6 +7,7 @@
 
 #include "core/read_text.hpp"
 #include "core/xdg.hpp"
+#include "worker/toolchain.hpp"
 
 namespace lumascope::worker {
 namespace {
@@ -95,6 +96,15 @@ void CacheEntry::store(const fs::path& built, const fs::path& library, const Pat
   put(stem_ + ".inputs", list);
   put(checksum_file(library), digest_of_file(built));
   fs::rename(built, library);
+}
+
+fs::path keep_in_cache(std::string_view bytes, std::string_view extension) {
+  fs::path file = cache_folder() / (digest(bytes) + std::string(extension));
+  const Scratch scratch;
+  if (!(std::ofstream(scratch / "bytes") << bytes << std::flush))
+    throw KernelError("cannot write in {}: {}", cache_folder().string(), std::strerror(errno));
+  fs::rename(scratch / "bytes", file);
+  return file;
 }
 
 void prune_cache(const fs::path& folder, const CacheLimits& limits) try {

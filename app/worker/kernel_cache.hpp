@@ -35,6 +35,9 @@ class CacheEntry {
   std::string stem_;
 };
 
+/// A file in the cache that holds these bytes, and is named by them.
+std::filesystem::path keep_in_cache(std::string_view bytes, std::string_view extension);
+
 /// When the cache lets go of a build.
 struct CacheLimits {
   std::uintmax_t bytes = 1'000'000'000;

@@ -5,8 +5,10 @@
 
 #include <array>
 
+#include "backend/kernel_facts.hpp"
 #include "backend/timing.hpp"
 #include "backend/workspace.hpp"
+#include "infer/launch_plan.hpp"
 
 namespace lumascope::worker {
 
@@ -25,27 +27,64 @@ inline Text to_text(std::string_view text) {
 
 /// What the program wants done. Each action reads only the fields that it needs.
 struct Request {
-  enum class Action { load, run, run_fenced, time, release };
+  enum class Action {
+    load,
+    load_bare,
+    run,
+    run_fenced,
+    trace_crash,  ///< A run with the checked PTX in `file`.
+    time,
+    release,
+  };
 
   Action action = Action::load;
+  int variant = 0;  ///< Which of the worker's kernels it is about.
   Text file{};
+  /// For a library, the symbol of a C++ `solve`. For a bare kernel, its symbol, and on a second
+  /// line that of its weights in constant memory. For Python, a line of NAME=VALUE for each
+  /// constant.
+  Text detail{};
   ShareHandle memory{};
   std::size_t memory_bytes = 0;
   bool is_relayed = false;  ///< `memory` is the host's, and holds a copy: see relay.hpp.
   Layout layout;
   Trial trial;
+  infer::LaunchPlan plan;  ///< Of a bare kernel.
+
+  bool is_load() const { return action == Action::load || action == Action::load_bare; }
+};
+
+/// An access to memory that is not there.
+struct Crash {
+  /// Where an image was in the worker.
+  struct Image {
+    std::uint64_t start = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  std::uint64_t address = 0;
+  bool is_write = false;
+  Image input;
+  Image output;
+  /// The offset of the instruction in its library, or its number in checked PTX. 0 if unknown.
+  std::uint64_t site = 0;
 };
 
 /// What came of a request.
 struct Reply {
-  Text error{};                ///< Empty on success.
-  bool fatal = false;          ///< The CUDA context is dead, and the worker is ending.
+  Text error{};           ///< Empty on success.
+  bool fatal = false;     ///< The CUDA context is dead, and the worker is ending.
+  bool is_dying = false;  ///< This is no answer, but the `crash` that a signal is ending it for.
   bool lacks_memory = false;   ///< The error is a full device's doing, and not the kernel's.
   bool bad_address = false;    ///< The error is an access to memory that is not there.
   bool cannot_import = false;  ///< The error is the driver's, which would not share the memory.
   TrialTime time;
   bool launch_blocks = false;
   bool returned_unguarded = false;  ///< The result was in memory without guard bands.
+  std::optional<Crash> crash;
+  std::optional<KernelFacts> facts;  ///< Those that the driver knows, after an untimed run.
+  /// With facts, the symbol of their kernel. After a load, the files that it read, one a line.
+  Text text{};
 };
 
 }  // namespace lumascope::worker

@@ -1,10 +1,9 @@
 #include "worker/solve_parameters.hpp"
 
-#include <cxxabi.h>
-
 #include "core/read_text.hpp"
 #include "worker/compile.hpp"
 #include "worker/process.hpp"
+#include "worker/symbols.hpp"
 
 namespace lumascope::worker {
 
@@ -13,27 +12,22 @@ namespace lumascope::worker {
 std::vector<std::string> solve_parameters(const KernelSpec& spec, const DeviceInfo& device,
                                           const std::stop_token& stop) {
   KernelSpec followed = spec;
-  followed.source = support_folder() / "solve_type.hpp";
   std::vector<std::string>& flags = followed.options.compiler_flags;
   flags.insert(flags.end(), {"-w", "-include", std::filesystem::absolute(spec.source)});
   std::string library;
   try {
     Paths unused;
-    library = read_text(compile(followed, device, stop, unused));
+    library = read_text(compile(followed, support_folder() / "solve_type.hpp", Target::library,
+                                device, stop, unused));
   } catch (const KernelError&) {
     return {};
   }
   const std::size_t symbol = library.find("_Z20lumascope_solve_type");
   if (symbol == std::string::npos) return {};
-  const std::unique_ptr<char, void (*)(void*)> demangled(
-      abi::__cxa_demangle(&library[symbol], nullptr, nullptr, nullptr), std::free);
-  if (!demangled) return {};
-
   // "lumascope_solve_type(void (*)(float const*, float*, int, int))"
-  std::string_view list = demangled.get();
-  list.remove_prefix(list.rfind('(') + 1);
+  const std::string declared = demangle(&library[symbol]);
   std::vector<std::string> types;
-  for (const auto type : std::views::split(list.substr(0, list.find(')')), ','))
+  for (const auto type : std::views::split(parameter_list(declared), ','))
     types.emplace_back(trim({type.begin(), type.end()}));
   return types;
 }

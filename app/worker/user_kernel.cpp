@@ -1,9 +1,7 @@
 #include "worker/user_kernel.hpp"
 
-#include "core/interrupt.hpp"
 #include "core/stopwatch.hpp"
-#include "worker/compile.hpp"
-#include "worker/kernel_cache.hpp"
+#include "worker/crash_report.hpp"
 #include "worker/solve_parameters.hpp"
 
 namespace lumascope {
@@ -12,188 +10,160 @@ namespace {
 using worker::Reply;
 using worker::Request;
 
-/// Starting CUDA, making the buffer that flushes the cache, and above all importing PyTorch from a
-/// cold disk, are not the kernel's doing.
-constexpr double kNativeStartSeconds = 10;
-constexpr double kPythonStartSeconds = 120;
-constexpr double kPythonCompileSeconds = 900;
-/// Bytes a second, which any relay manages there and back.
-constexpr double kSlowCopyRate = 2e8;
+/// The first crashes of a sweep are at its smallest sizes, which are the ones that get reported.
+constexpr int kMostCrashesTraced = 3;
 
 }  // namespace
 
-UserKernel::UserKernel(KernelSpec spec, Formats formats, DeviceInfo device, std::stop_token stop)
+UserKernel::UserKernel(KernelSpec spec, Formats formats, DeviceInfo device, std::stop_token stop,
+                       std::shared_ptr<worker::Worker> worker)
     : spec_(std::move(spec)),
       formats_(formats),
       device_(std::move(device)),
-      stop_(std::move(stop)) {}
+      stop_(std::move(stop)),
+      worker_(worker ? std::move(worker) : std::make_shared<worker::Worker>(spec_, device_)) {}
 
-void UserKernel::load() {
-  // First, so that the child starts CUDA while the compiler runs.
-  start_child();
-  if (loadable_.empty()) {
-    loadable_ = is_python() ? std::filesystem::absolute(spec_.source)
-                            : worker::compile(spec_, device_, stop_, build_inputs_);
-    worker::prune_cache(worker::cache_folder());
-  }
-  load_in_child();
+std::string UserKernel::name() const {
+  return label_with(spec_.name(), spec_.parameters);
 }
 
-std::unique_ptr<Kernel> UserKernel::fresh_copy(const std::stop_token& stop) const {
-  auto copy = std::make_unique<UserKernel>(spec_, formats_, device_, stop);
-  copy->loadable_ = loadable_;
+std::unique_ptr<UserKernel> UserKernel::copy_on(std::shared_ptr<worker::Worker> worker,
+                                                const std::stop_token& stop) const {
+  auto copy = std::make_unique<UserKernel>(spec_, formats_, device_, stop, std::move(worker));
+  copy->file_ = file_;
+  copy->reading_ = reading_;
+  copy->build_ = build_;
   return copy;
 }
 
+std::unique_ptr<Kernel> UserKernel::fresh_copy(const std::stop_token& stop) const {
+  return copy_on(nullptr, stop);
+}
+
+std::vector<Kernel::OtherReading> UserKernel::other_readings() const {
+  std::vector<OtherReading> others;
+  for (LaunchFlags& doubt : reading_ ? doubts_about(*reading_) : std::vector<LaunchFlags>{}) {
+    const Sentences words = doubt.words();
+    doubt.problem.formats = formats_;
+    std::unique_ptr<UserKernel> other = copy_on(worker_, stop_);
+    other->variant_ = variant_;
+    other->crashes_traced_ = kMostCrashesTraced;
+    try {
+      other->reading_ = file_->read(doubt);
+      others.push_back({join(words, " "), std::move(other), doubt.block == Size{1, 1}});
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+      // The parameters' types do not allow that reading.
+    }
+  }
+  return others;
+}
+
 std::vector<std::string> UserKernel::parameter_types() const {
-  return is_python() ? std::vector<std::string>{} : worker::solve_parameters(spec_, device_, stop_);
+  return !file_ || reading_ ? Sentences{} : worker::solve_parameters(spec_, device_, stop_);
+}
+
+KernelProfile UserKernel::profile() const {
+  KernelProfile profile = KernelProfile::of(spec_);
+  profile.facts = facts_;
+  if (!reading_) return profile;
+  profile.launch_flags = spec_.options.launch.words();
+  profile.assumptions = to_string(*reading_);
+  profile.own_problem = reading_->problem;
+  return profile;
 }
 
 std::vector<std::filesystem::path> UserKernel::sources() const {
   std::vector<std::filesystem::path> files = build_inputs_;
+  if (file_) std::ranges::copy(file_->source().files, std::back_inserter(files));
   files.emplace_back(spec_.source);
+  // Our own rewritten texts are replaced whenever they are used.
+  std::erase_if(files, [](const auto& file) { return file.extension() == ".source"; });
   return files;
 }
 
-void UserKernel::start_child() {
-  child_has_timed_ = false;
-  const std::filesystem::path support = worker::support_folder();
-  const std::string ordinal =
-      std::to_string(device_.backend == BackendKind::cuda ? device_.ordinal : worker::kOnCpu);
-  if (!is_python()) {
-    child_ = std::make_unique<worker::Process>(
-        std::vector<std::string>{support / "worker", "serve", ordinal});
-    return;
-  }
-  try {
-    // -B keeps __pycache__ out of the user's folder; -u shows prints as they happen.
-    child_ = std::make_unique<worker::Process>(
-        std::vector<std::string>{spec_.options.python, "-Bu", support / "python/run_submission.py",
-                                 support / "libworker.so", ordinal, worker::cache_folder()});
-  } catch (const KernelError& error) {
-    throw KernelError("{}. A .py kernel needs Python with PyTorch: name it with --python",
-                      error.what());
-  }
-}
-
-void UserKernel::load_in_child() {
-  const double allowance = is_python() ? kPythonStartSeconds : kNativeStartSeconds;
-  exchange({.action = Request::Action::load,
-            .file = worker::to_text(loadable_.native()),
-            .layout = {.formats = formats_}},
-           allowance + spec_.options.timeout_seconds);
-}
-
 std::optional<std::string> UserKernel::refusal(const Layout& layout) const {
-  if (!layout.pitched) return std::nullopt;
+  constexpr int kMostThreads = 1024;
+  if (reading_ && reading_->block_is_row && layout.size.width > kMostThreads)
+    return name() + " has a thread of one block for each pixel of a row, so 1,024 is its widest";
+  if (!layout.pitched || (reading_ && reading_->takes_pitches())) return std::nullopt;
   return name() + " takes dense images only";
 }
 
-void UserKernel::run(const Workspace& workspace, const Weights& /*weights*/) {
-  request(Request::Action::run, workspace, {});
+void UserKernel::run(const Workspace& workspace, const Weights& weights) {
+  const Reply reply = request(Action::run, workspace, weights);
+  facts_ = reply.facts;
+  if (!facts_) return;
+  worker::add_code_facts(build_->ptx, reply.text.data(), *facts_);
+  facts_->walks_columns = reading_ && reading_->walks_columns;
 }
 
-TrialTime UserKernel::time(const Workspace& workspace, const Trial& trial,
-                           const Weights& /*weights*/) {
-  return request(Request::Action::time, workspace, trial);
+TrialTime UserKernel::time(const Workspace& workspace, const Trial& trial, const Weights& weights) {
+  return request(Action::time, workspace, weights, trial).time;
 }
 
-bool UserKernel::reads_outside_input(const Workspace& workspace, const Weights& /*weights*/) {
-  try {
-    request(Request::Action::run_fenced, workspace, {});
-  } catch (const KernelBadAddress&) {
-    return true;
-  }
-  return false;
+bool UserKernel::reads_outside_input(const Workspace& workspace, const Weights& weights) {
+  const Reply reply = ask({.action = Action::run_fenced}, workspace, weights);
+  if (!reply.bad_address) throw_if_failed(reply);
+  return reply.bad_address;
 }
 
 void UserKernel::release_workspace() {
-  try {
-    if (child_ && imported_.memory)
-      exchange({.action = Request::Action::release}, kNativeStartSeconds);
-  } catch (const KernelError&) {  // NOLINT(bugprone-empty-catch)
-    // The child is gone, which lets go just as well.
-  }
-  imported_ = {};
-  if (relay_) relay_->release();
+  const auto turn = worker_->take_turn();
+  worker_->release_workspace();
 }
 
-TrialTime UserKernel::request(Request::Action action, const Workspace& workspace,
-                              const Trial& trial) {
-  if (!child_) {
-    start_child();
-    load_in_child();
+void UserKernel::end_process() {
+  const auto turn = worker_->take_turn();
+  worker_->end();
+}
+
+Reply UserKernel::ask(Request request, const Workspace& workspace, const Weights& weights) {
+  const auto turn = worker_->take_turn();
+  load_in_worker();
+  request.variant = variant_.value_or(0);
+  if (reading_) {
+    const Layout& layout = workspace.layout();
+    request.plan = plan_launch(*reading_, layout.size, layout.formats, weights,
+                               workspace.input().pitch, workspace.output().pitch);
   }
-  if (!relay_ && (!workspace.buffer().handle || std::getenv("LUMASCOPE_NO_IPC") != nullptr))
-    relay_.emplace(device_);
-  const Buffer until_child_lets_go =
-      std::exchange(imported_, relay_ ? relay_->send(workspace, trial) : workspace.buffer());
-  const Request message{.action = action,
-                        .memory = imported_.handle.value_or(ShareHandle{}),
-                        .memory_bytes = imported_.bytes,
-                        .is_relayed = relay_.has_value(),
-                        .layout = workspace.layout(),
-                        .trial = trial};
+  return worker_->run(request, workspace, seconds_per_launch_, {name(), stop_});
+}
+
+Reply UserKernel::request(Action action, const Workspace& workspace, const Weights& weights,
+                          const Trial& trial) {
   const Stopwatch answering;
-  const Reply reply = exchange(message, timeout_for(message));
-  if (reply.cannot_import) {
-    relay_.emplace(device_);
-    return request(action, workspace, trial);
-  }
+  const Reply reply = ask({.action = action, .trial = trial}, workspace, weights);
+  // CUDA's errors for it are cudaErrorIllegalAddress and cudaErrorMisalignedAddress.
+  const bool is_device_crash =
+      reply.fatal && std::strstr(reply.error.data(), "Address in") != nullptr;
+  throw_if_failed(reply, reply.crash       ? describe_host_crash(*reply.crash, build_->file)
+                         : is_device_crash ? trace_crash(workspace, weights)
+                                           : "");
   seconds_per_launch_ = std::min(answering.seconds() / (trial.lead_in() + trial.launches),
                                  spec_.options.timeout_seconds);
-  if (relay_) relay_->fetch(workspace, trial);
   launch_blocks_ |= reply.launch_blocks;
   returned_unguarded_ |= reply.returned_unguarded;
-  return reply.time;
+  return reply;
 }
 
-/// The user's timeout is for one launch. A trial has many, and the timer may have to start it over.
-double UserKernel::timeout_for(const Request& request) {
-  double seconds = spec_.options.timeout_seconds;
-  if (request.action == Request::Action::run_fenced) seconds *= 2;
-  if (request.is_relayed) seconds += static_cast<double>(request.memory_bytes) / kSlowCopyRate;
-  if (request.action != Request::Action::time) return seconds;
-  if (!std::exchange(child_has_timed_, true)) seconds += kNativeStartSeconds;
-  const int launches = request.trial.lead_in() + request.trial.launches;
-  return seconds + LaunchTimer::kMostAttempts * launches * seconds_per_launch_;
+std::string UserKernel::trace_crash(const Workspace& workspace, const Weights& weights) try {
+  const worker::CheckedPtx checked(build_->ptx);
+  if (checked.sites.empty() || (checked.has_variables && !reading_) ||
+      crashes_traced_++ >= kMostCrashesTraced)
+    return "";
+  const std::filesystem::path file = worker::keep_in_cache(checked.text, ".ptx");
+  const Reply reply = ask({.action = Action::trace_crash, .file = worker::to_text(file.native())},
+                          workspace, weights);
+  return reply.crash && !reply.fatal ? describe_device_crash(*reply.crash, checked) : "";
+} catch (const KernelError&) {
+  return "";
 }
 
-Reply UserKernel::exchange(const Request& request, double timeout_seconds) {
-  // Any way out but a reply ends the child.
-  std::unique_ptr<worker::Process> child = std::move(child_);
-  child->send(std::as_bytes(std::span(&request, 1)));
-  Reply reply;
-  const auto received = [&] {
-    return child->receive(std::as_writable_bytes(std::span(&reply, 1)));
-  };
-  const Stopwatch waiting;
-  double compiling_seconds = 0;
-  for (Stopwatch since_look; !received();) {
-    throw_if_stopped(stop_);
-    if (const auto ending = child->ending()) {
-      if (received()) break;
-      if (ending->bad_address) throw KernelBadAddress("{} {}", name(), ending->how);
-      throw KernelError("{} {}", name(), ending->how);
-    }
-    // Python kernels compile on first use, and Triton again for new sizes. That is no hang.
-    if (is_python() && since_look.seconds() > 0.1) {
-      const double stretch = std::exchange(since_look, {}).seconds();
-      if (child->has_busy_descendant()) compiling_seconds += stretch;
-    }
-    if (waiting.seconds() - std::min(compiling_seconds, kPythonCompileSeconds) > timeout_seconds) {
-      throw KernelHang("{} hung: it was stopped after {:.3g} s (see --timeout)", name(),
-                       timeout_seconds);
-    }
-  }
-  const bool failed = reply.error[0] != '\0';
-  if (!failed || (!reply.fatal && request.action != Request::Action::load))
-    child_ = std::move(child);
+void UserKernel::throw_if_failed(const Reply& reply, const std::string& where) const {
   if (reply.lacks_memory)
     throw CapacityError("the device has no memory left for the process of {}", name());
-  if (reply.bad_address) throw KernelBadAddress("{}: {}", name(), reply.error.data());
-  if (failed) throw KernelError("{}: {}", name(), reply.error.data());
-  return reply;
+  if (reply.bad_address) throw KernelBadAddress("{}{}", reply.error.data(), where);
+  if (reply.error[0] != '\0') throw KernelError("{}{}", reply.error.data(), where);
 }
 
 std::vector<std::string> UserKernel::caveats() const {
@@ -203,14 +173,16 @@ std::vector<std::string> UserKernel::caveats() const {
                       " returns a tensor that was not made by torch.empty or its like during the "
                       "call, so overruns and unwritten pixels in it cannot be seen.");
   }
-  if (relay_) {
-    caveats.push_back("CUDA IPC is not in use, so the images reach " + name() +
+  if (worker_->relays()) {
+    caveats.push_back("CUDA IPC is not in use, so the images reach " + spec_.name() +
                       " through host memory. Those copies are not timed.");
   }
   if (launch_blocks_) {
     caveats.push_back(name() +
                       " waits for the GPU itself, so its times include a round trip to the host.");
   }
+  if (reading_ && reading_->result.channels > 1)
+    caveats.push_back(spec_.name() + " writes its gray three times, and GB/s counts it once.");
   return caveats;
 }
 

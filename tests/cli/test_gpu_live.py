@@ -7,6 +7,7 @@ import os
 import unittest
 from pathlib import Path
 
+from bare_kernels import BYTES, FLOATS
 from harness import EXAMPLES, has_gpu
 from served import ServedTest
 from windowed import WindowTest
@@ -59,6 +60,19 @@ class Served(FollowsAKernel, ServedTest):
         page = self.watch(SIZE, verdict="FAIL")
         self.follow(page.snapshot, page.press)
         self.quit(page)
+
+    def test_a_bare_kernel_brings_its_own_problem_at_each_save(self):
+        self.serve(*SOURCE, self.write("k.cu", FLOATS), panels=True)
+        page = self.watch(SIZE)
+        for source, verdict in [
+            (BYTES.replace("output[i]", "output[j]"), "BUILD FAILED"),
+            (BYTES, "PASS"),
+            (BYTES.replace("output[i]", "output[1L << 34]"), "FAULT"),
+            (FLOATS, "PASS"),
+        ]:
+            self.write("k.cu", source)
+            self.wait_for_title(page, verdict)
+        self.assertRegex(self.quit(page), "(?s)rgb32f.*rgb8.*past the end of the output.*rgb32f")
 
 
 @unittest.skipUnless(has_gpu(), "no CUDA device")

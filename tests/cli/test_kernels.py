@@ -4,9 +4,10 @@ import unittest
 from harness import EXAMPLES, KERNELS, QUICK, SANITIZED, ProgramTest
 from kernel_cache import KernelCacheTests
 from user_kernels import CompiledKernelTests
+from whole_programs import WholeProgramTests
 
 
-class CppKernels(CompiledKernelTests, KernelCacheTests, ProgramTest):
+class CppKernels(CompiledKernelTests, KernelCacheTests, WholeProgramTests, ProgramTest):
     extension = "cpp"
 
     def test_no_page_fault_lands_in_a_kernel(self):

@@ -42,6 +42,16 @@ class PythonKernels(ProgramTest):
         self.assertEqual((report["verdict"], report["notes"]), ("pass", []))
         self.assertEqual(list(self.folder.rglob("__pycache__")), [])
 
+    def test_a_module_level_constant_is_swept_before_others_are_made_from_it(self):
+        source = SUBMISSION.format(first="pass", last="pass").replace("0.2989", "RED")
+        self.write("entry.py", "PARTS: int = 1\nRED = PARTS / 10000\n" + source)
+        race = ("--bench", *QUICK, "--size", "8", "--timing", "cold", "--backend", "cpu")
+        kernel = ("entry.py", "--python", sys.executable)
+        rows = self.report(*race, *kernel, "--sweep", "PARTS=1000,2989", code=1)["results"]
+        self.assertEqual([row["verdict"] for row in rows], ["fail", "pass"])
+        rows = self.report(*race, *kernel, "--sweep", "ABSENT=1", code=1)["results"]
+        self.assertIn("no module-level constant ABSENT", rows[0]["fault"])
+
     def test_a_tensor_of_its_own_has_guard_bands_and_poison(self):
         own = "out = torch.empty(out.shape)"
         self.assertEqual(self.check(own)["notes"], [])

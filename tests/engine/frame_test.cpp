@@ -106,6 +106,23 @@ TEST(VerdictHistory, KeepsAFailureUntilTheSubjectChanges) {
   EXPECT_EQ(history.times().size(), 1);
 }
 
+TEST(VerdictHistory, ComparesEachBuildWithTheLastThatRanTheSameJob) {
+  VerdictHistory history;
+  FrameResult frame{.examination = Examination{}};
+  const auto run_build = [&](double microseconds) {
+    frame.run_number = ++frame.generation;
+    frame.times.kernel.microseconds = microseconds;
+    history.add(frame);
+    return history.gain_over_last_build(frame);
+  };
+  EXPECT_EQ(run_build(90), std::nullopt);
+  EXPECT_EQ(run_build(50), 1.8);
+  EXPECT_EQ(run_build(100), 0.5);
+  EXPECT_EQ(history.earlier_builds(), (std::deque<std::vector<double>>{{90}, {50}}));
+  ++frame.job;
+  EXPECT_EQ(run_build(10), std::nullopt);
+}
+
 TEST(VerdictHistory, KeepsTheVerdictButNotTheTimeOfADisturbedRun) {
   VerdictHistory history;
   history.add({.run_number = 1,

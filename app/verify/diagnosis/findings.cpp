@@ -4,6 +4,7 @@
 #include "verify/diagnosis/extent.hpp"
 #include "verify/diagnosis/indexing.hpp"
 #include "verify/diagnosis/other_flags.hpp"
+#include "verify/diagnosis/other_readings.hpp"
 #include "verify/diagnosis/unwritten.hpp"
 
 namespace lumascope {
@@ -160,9 +161,22 @@ class Inquiry {
 
 Sentences find_causes(CaseRunner& runner, const SweepPlan& plan, const SweepReport& report,
                       const ValueSample& values) {
-  if (Sentences findings = explain_earlier_state(runner, plan, report); !findings.empty())
-    return findings;
-  return Inquiry(runner, plan, report, values).run();
+  const SweepCase& smallest = *report.smallest_failure();
+  // A wrong launch shows at small sizes too. Each further hang would cost a whole timeout.
+  const bool fails_only_when_huge =
+      smallest.size.pixels() > (1 << 24) && report.cases.front().passed();
+  const ReadingDoubt doubt = runner.hangs() == 0 && !fails_only_when_huge
+                                 ? try_other_readings(runner, plan, smallest.size)
+                                 : ReadingDoubt{};
+  Sentences findings;
+  if (!doubt.clears_kernel) {
+    findings = explain_earlier_state(runner, plan, report);
+    if (findings.empty()) findings = Inquiry(runner, plan, report, values).run();
+  } else if (!smallest.fault.empty()) {
+    findings = {formatted("At {}, {}.", to_string(smallest.size), smallest.fault)};
+  }
+  if (!doubt.sentence.empty()) findings.insert(findings.begin(), doubt.sentence);
+  return findings;
 }
 
 }  // namespace lumascope

@@ -24,14 +24,17 @@ enum LumascopeResult {
   lumascope_in_output,
   lumascope_guarded_elsewhere,  ///< What it did to the guard bands there has been copied back too.
   lumascope_elsewhere,
+  lumascope_gathered,  ///< Like the second, for every launch of the request and not just the last.
 };
 
-/// How to drive a kernel. A step that fails calls lumascope_fail() before it returns.
+/// How to drive kernels. A worker may hold several variants of one, each known by a number. A step
+/// that fails calls lumascope_fail() before it returns.
 struct LumascopeKernel {
-  void (*load)(const char* file, const LumascopeFormats* formats);
-  /// Comes before the launches of each request. If they are not timed, `guard_bytes` is the length
-  /// of the bands around the output, and otherwise 0.
-  void (*prepare)(const LumascopeFormats* formats, int guard_bytes);
+  /// `detail` is as in worker/protocol.hpp.
+  void (*load)(int variant, const char* file, const char* detail, const LumascopeFormats* formats);
+  /// Comes before the launches of each request, and chooses the variant that makes them. If they
+  /// are not timed, `guard_bytes` is the length of the bands around the output, and otherwise 0.
+  void (*prepare)(int variant, const LumascopeFormats* formats, int guard_bytes);
   /// Both images are dense.
   void (*launch)(const void* input, void* output, int width, int height);
   /// Called after the last launch of a request, outside the timing. If that launch left its result
@@ -43,6 +46,9 @@ struct LumascopeKernel {
 void lumascope_serve(int ordinal, const LumascopeKernel* kernel);
 
 void lumascope_fail(const char* message);
+
+/// During a load: a change to this file calls for another.
+void lumascope_depends_on(const char* file);
 
 /// Kills this process and all that it started as soon as the program is gone, however it ended.
 void lumascope_die_with_parent();

@@ -9,33 +9,49 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <string>
 
 #include "worker/child/api.hpp"
 
 namespace {
 
-/// The user's own has pointers to the samples' types, which are passed in just the same way.
-void (*solve)(const void* input, void* output, int width, int height) = nullptr;
-/// From prelude.cuh; a .cpp kernel has none.
-const char* (*launch_error)() = nullptr;
+/// A library that was built from a user's file.
+struct Variant {
+  /// The user's own has pointers to the samples' types, which are passed in just the same way.
+  void (*solve)(const void* input, void* output, long width, long height) = nullptr;
+  /// From prelude.cuh; a .cpp kernel has none.
+  const char* (*launch_error)() = nullptr;
+};
 
-void load(const char* file, const LumascopeFormats* formats) {
+std::map<int, Variant> variants;
+Variant chosen;
+
+void load(int variant, const char* file, const char* symbol, const LumascopeFormats* formats) {
   void* library = dlopen(file, RTLD_NOW);
   if (library == nullptr) return lumascope_fail(dlerror());
-  solve = reinterpret_cast<decltype(solve)>(dlsym(library, "solve"));
-  launch_error = reinterpret_cast<decltype(launch_error)>(dlsym(library, "lumascope_launch_error"));
-  if (solve == nullptr) {
-    const std::string advice = std::string("it must export extern \"C\" void solve(const ") +
-                               formats->input.c_type + "* rgb, " + formats->output.c_type +
-                               "* gray, int width, int height)";
+  void* solve = dlsym(library, "solve");
+  Variant& loaded = variants[variant];
+  loaded = {
+      reinterpret_cast<decltype(loaded.solve)>(solve != nullptr ? solve : dlsym(library, symbol)),
+      reinterpret_cast<decltype(loaded.launch_error)>(dlsym(library, "lumascope_launch_error"))};
+  if (loaded.solve == nullptr) {
+    const std::string advice =
+        std::string("it must define extern \"C\" void solve(const ") + formats->input.c_type +
+        "* rgb, " + formats->output.c_type +
+        "* gray, int width, int height), or be a .cu file with a __global__ function";
     lumascope_fail(advice.c_str());
   }
 }
 
+void prepare(int variant, const LumascopeFormats* /*formats*/, int /*guard_bytes*/) {
+  chosen = variants.at(variant);
+}
+
 void launch(const void* input, void* output, int width, int height) {
-  solve(input, output, width, height);
-  if (const char* error = launch_error == nullptr ? nullptr : launch_error()) lumascope_fail(error);
+  chosen.solve(input, output, width, height);
+  if (const char* error = chosen.launch_error == nullptr ? nullptr : chosen.launch_error())
+    lumascope_fail((std::string("a launch or another CUDA call failed: ") + error).c_str());
 }
 
 int supervise(char** command) {
@@ -60,9 +76,7 @@ int main(int argc, char** argv) {
   if (std::strcmp(argv[1], "supervise") == 0) return supervise(argv + 2);
   // What a kernel prints should show even if it then crashes.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  const LumascopeKernel kernel{load,
-                               [](const LumascopeFormats* /*formats*/, int /*guard_bytes*/) {},
-                               launch, [] { return lumascope_in_output; }};
+  const LumascopeKernel kernel{load, prepare, launch, [] { return lumascope_in_output; }};
   lumascope_serve(static_cast<int>(std::strtol(argv[2], nullptr, 10)), &kernel);
   return EXIT_SUCCESS;
 }

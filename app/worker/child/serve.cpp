@@ -6,24 +6,19 @@
 #include <sys/socket.h>
 
 #include <csignal>
+#include <map>
 #include <thread>
 
 #include "backend/cpu_parts.hpp"
 #include "backend/fenced_run.hpp"
 #include "backend/open.hpp"
-#include "worker/child/api.hpp"
+#include "worker/child/crash_handler.hpp"
 #include "worker/child/whole_context.hpp"
 #include "worker/protocol.hpp"
 #include "worker/relay.hpp"
 
 namespace lumascope::worker {
 namespace {
-
-std::string reported_failure;
-
-void throw_if_failed() {
-  if (!reported_failure.empty()) throw KernelError("{}", std::exchange(reported_failure, {}));
-}
 
 /// A back end with only the parts that timing a kernel needs.
 Backend open_for_timing(int ordinal) {
@@ -43,61 +38,43 @@ Backend open_for_timing(int ordinal) {
   return backend;
 }
 
-/// As PyTorch names it.
-const char* dtype_of(SampleType type) {
-  switch (type) {
-    case SampleType::u8: return "uint8";
-    case SampleType::u16: return "uint16";
-    case SampleType::f16: return "float16";
-    case SampleType::bf16: return "bfloat16";
-    case SampleType::f32: break;
-  }
-  return "float32";
-}
-
-/// Formats as api.hpp has them, with the text that those point to.
-class DescribedFormats {
- public:
-  explicit DescribedFormats(const Formats& formats)
-      : name_(to_string(formats)),
-        described_{name_.c_str(), describe(formats.input), describe(formats.output)} {}
-
-  const LumascopeFormats* get() const { return &described_; }
-
- private:
-  static LumascopeFormat describe(PixelFormat format) {
-    return {dtype_of(format.type), c_type_of(format.type), format.channels(),
-            format.planar ? 1 : 0};
-  }
-
-  std::string name_;
-  LumascopeFormats described_;
-};
-
-/// Drives one user's kernel as the program asks.
+/// Drives users' kernels as the program asks.
 class Server {
  public:
-  Server(int ordinal, const LumascopeKernel& kernel)
-      : kernel_(kernel), backend_(open_for_timing(ordinal)) {}
+  Server(int ordinal, const LumascopeKernel& host)
+      : host_(host), backend_(open_for_timing(ordinal)) {}
 
   /// Throws if the device can no longer be used.
   Reply answer(const Request& request) {
+    Reply reply;
     try {
-      if (request.action == Request::Action::load) return load(request);
-      if (request.action != Request::Action::release) return run(request);
-      imported_ = relayed_ = {};
-      return {};
+      if (request.is_load()) {
+        load(request);
+      } else if (request.action == Request::Action::release) {
+        imported_ = relayed_ = {};
+      } else {
+        reply = run(request);
+      }
     } catch (const KernelError& error) {
       backend_.queue->wait();
-      return {.error = to_text(error.what()), .lacks_memory = is_starved(error, request.layout)};
+      reply = {.error = to_text(error.what()), .lacks_memory = is_starved(error, request.layout)};
     }
+    if (request.is_load()) reply.text = to_text(take_dependencies());
+    return reply;
   }
 
  private:
-  Reply load(const Request& request) const {
-    kernel_.load(request.file.data(), DescribedFormats(request.layout.formats).get());
-    throw_if_failed();
-    return {};
+  /// One kernel that is loaded.
+  struct Variant {
+    std::unique_ptr<Driver> driver;
+    LaunchTimer timer;
+  };
+
+  void load(const Request& request) {
+    variants_.emplace(request.variant, Variant{request.action == Request::Action::load
+                                                   ? make_host_driver(host_, request)
+                                                   : make_bare_driver(backend_, request),
+                                               {*backend_.clock, *backend_.queue}});
   }
 
   /// False if the driver will not share the device's memory, though it has room.
@@ -129,54 +106,79 @@ class Server {
     return reply;
   }
 
-  Reply run_on(const Workspace& workspace, const Request& request) {
-    Queue& queue = *backend_.queue;
-    const Trial& trial = request.trial;
-    const Size size = request.layout.size;
-    const bool is_timed = request.action == Request::Action::time;
-    kernel_.prepare(DescribedFormats(request.layout.formats).get(),
-                    is_timed ? 0 : GuardedImage::kUsualGuardBytes);
-    const auto launch = [&](PixelView input, int slot) {
-      kernel_.launch(input.data, workspace.output(slot).data, size.width, size.height);
-      throw_if_failed();
-    };
-    const auto take_glimpse = [&] {
-      queue.copy(workspace.output(trial.last_slot()).column(trial.telling_column(size)),
-                 workspace.glimpse());
+  void take_glimpse(const Workspace& workspace, const Trial& trial) const {
+    const PixelSpan output = workspace.output(trial.last_slot());
+    backend_.queue->copy(output.column(trial.telling_column(output.size)), workspace.glimpse());
+  }
+
+  TrialTime time(Variant& variant, const Workspace& workspace, const Trial& trial) const {
+    Driver& driver = *variant.driver;
+    const auto stage_all = [&] {
+      for (int slot = trial.first_slot; slot <= trial.last_slot(); ++slot) driver.stage(slot);
     };
     const auto spread_fresh_column = [&](int launches_made) {
-      if (!trial.fresh_column) return;
-      const int to = (*trial.fresh_column + 1 + launches_made) % size.width;
       const PixelSpan input = workspace.input(trial.first_slot);
-      if (to != *trial.fresh_column)
-        queue.copy(input.column(*trial.fresh_column), input.column(to));
+      const int from = trial.fresh_column.value_or(0);
+      const int to = (from + 1 + launches_made) % input.size.width;
+      if (trial.fresh_column && to != from)
+        backend_.queue->copy(input.column(from), input.column(to));
+      stage_all();
     };
+    return variant.timer.time(
+        trial, [&](int slot) { driver.launch(workspace.input(slot), slot); },
+        {stage_all, spread_fresh_column, [&] { take_glimpse(workspace, trial); }});
+  }
+
+  void run_watched(Driver& driver, const Workspace& workspace, Reply& reply) const {
+    const LaunchWatch watch;
+    driver.stage(0);
+    // A user's kernel may launch on a stream that does not wait for the staging.
+    backend_.queue->wait();
+    try {
+      driver.launch(workspace.input(), 0);
+    } catch (const KernelError&) {
+      if (watch.broken_limit().empty()) throw;
+      throw KernelError("the launch failed: {}", watch.broken_limit());
+    }
+    // The mark makes the glimpse wait for all the streams that the kernel has used.
+    backend_.clock->mark(Moment::kernel_end);
+    take_glimpse(workspace, {});
+    backend_.queue->wait();
+    watch.report(reply);
+  }
+
+  Reply run_on(const Workspace& workspace, const Request& request) {
+    Queue& queue = *backend_.queue;
+    Variant& variant = variants_.at(request.variant);
+    Driver& driver = *variant.driver;
+    driver.prepare(workspace, request);
 
     Reply reply;
+    const bool is_timed = request.action == Request::Action::time;
     if (is_timed) {
-      reply.time = timer_.time(trial, [&](int slot) { launch(workspace.input(slot), slot); },
-                               {spread_fresh_column, take_glimpse});
+      reply.time = time(variant, workspace, request.trial);
     } else if (request.action == Request::Action::run_fenced) {
       run_fenced(*backend_.allocator, queue, workspace.input(),
-                 [&](PixelView input) { launch(input, 0); });
+                 [&](PixelView input) { driver.launch(input, 0); });
+    } else if (request.action == Request::Action::trace_crash) {
+      const Buffer& images = workspace.buffer();
+      driver.stage(0);
+      return {.crash = trace_device_crash(request.file.data(), queue,
+                                          {{{images.data(), images.bytes}, driver.scratch()}},
+                                          [&] { driver.launch(workspace.input(), 0); })};
     } else {
-      launch(workspace.input(), 0);
-      // The mark makes the glimpse wait for all the streams that the kernel has used.
-      backend_.clock->mark(Moment::kernel_end);
-      take_glimpse();
-      queue.wait();
+      run_watched(driver, workspace, reply);
     }
-    const LumascopeResult result = kernel_.collect();
-    throw_if_failed();
+    const LumascopeResult result = driver.collect();
     queue.wait();
     if (result != lumascope_in_output) {
-      take_glimpse();
+      take_glimpse(workspace, request.trial);
       queue.wait();
     }
     std::fflush(stdout);
-    reply.time.kept_only_last = result != lumascope_in_output;
+    reply.time.kept_only_last = result != lumascope_in_output && result != lumascope_gathered;
     reply.returned_unguarded = result == lumascope_elsewhere && !is_timed;
-    reply.launch_blocks = timer_.launch_blocks();
+    reply.launch_blocks = variant.timer.launch_blocks();
     return reply;
   }
 
@@ -187,11 +189,11 @@ class Server {
            backend_.allocator->free_bytes() < 4 * layout.slot_bytes();
   }
 
-  LumascopeKernel kernel_;
+  LumascopeKernel host_;
   Backend backend_;
   Buffer imported_;
   Buffer relayed_;  ///< The device's copy of imported_, if that is the host's memory.
-  LaunchTimer timer_{*backend_.clock, *backend_.queue};
+  std::map<int, Variant> variants_;
 };
 
 void send_reply(const Reply& reply) {
@@ -208,6 +210,7 @@ void lumascope_serve(int ordinal, const LumascopeKernel* kernel) {
   // Crashes are routine here, and their cores would hold whole images.
   const rlimit none{};
   setrlimit(RLIMIT_CORE, &none);
+  report_host_crashes();
   try {
     Server server(ordinal, *kernel);
     for (Request request; recv(kSocket, &request, sizeof(request), 0) == sizeof(request);) {
@@ -221,10 +224,6 @@ void lumascope_serve(int ordinal, const LumascopeKernel* kernel) {
                 .fatal = true,
                 .bad_address = text.find("cudaErrorIllegalAddress") != std::string_view::npos});
   }
-}
-
-void lumascope_fail(const char* message) {
-  reported_failure = message;
 }
 
 void lumascope_die_with_parent() {

@@ -1,122 +1,31 @@
-"""Runs a GPU MODE submission for Lumascope: run_submission.py LIBWORKER ORDINAL CACHE.
+"""Runs GPU MODE submissions for Lumascope: run_submission.py LIBWORKER ORDINAL CACHE.
 
 libworker.so talks to the program and does the timing, as it does for compiled kernels.
-This file only turns its pointers into tensors.
+This file only calls the user's function when it is told to.
 """
 
 from __future__ import annotations
 
 import contextlib
 import ctypes
-import fcntl
-import functools
-import hashlib
-import importlib.machinery
-import importlib.util
 import os
-import re
 import sys
-import traceback
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+import worker_api as api
+from loader import import_submission, users_files
+from submission_error import SubmissionError, describe
+from tensors import ImageKind, bytes_at, tensor_at
+from worker_api import ELSEWHERE, GUARDED_ELSEWHERE, IN_OUTPUT, ON_CPU, Formats
 
 if TYPE_CHECKING:
     import torch
     from own_tensors import GuardedAllocations
 
-ON_CPU = -1
-# LumascopeResult in api.hpp.
-IN_OUTPUT, GUARDED_ELSEWHERE, ELSEWHERE = range(3)
 # The task's smallest size, which every submission can take.
 WARM_UP_SIDE = 128
-
-
-class Format(ctypes.Structure):
-    """LumascopeFormat in api.hpp."""
-
-    _fields_ = (
-        ("dtype", ctypes.c_char_p),
-        ("c_type", ctypes.c_char_p),
-        ("channels", ctypes.c_int),
-        ("planar", ctypes.c_int),
-    )
-
-
-class Formats(ctypes.Structure):
-    """LumascopeFormats in api.hpp."""
-
-    _fields_ = (("name", ctypes.c_char_p), ("input", Format), ("output", Format))
-
-
-Load = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.POINTER(Formats))
-Prepare = ctypes.CFUNCTYPE(None, ctypes.POINTER(Formats), ctypes.c_int)
-Launch = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int, ctypes.c_int)
-Collect = ctypes.CFUNCTYPE(ctypes.c_int)
-
-
-class Kernel(ctypes.Structure):
-    """LumascopeKernel in api.hpp."""
-
-    _fields_ = (("load", Load), ("prepare", Prepare), ("launch", Launch), ("collect", Collect))
-
-
-class SubmissionError(Exception):
-    """A failure that its message explains without a traceback."""
-
-
-def claim_build_folder(cache: Path, source: Path) -> None:
-    """Gives this version of the file its own extension folder, free of dead builds' locks."""
-    folder = cache / ("torch-" + hashlib.sha256(source.read_bytes()).hexdigest()[:16])
-    folder.mkdir(exist_ok=True)
-    os.utime(folder)  # The cache is pruned by the time of last use.
-    os.environ["TORCH_EXTENSIONS_DIR"] = str(folder)
-    in_use = os.open(folder, os.O_RDONLY)  # Held until the process ends.
-    with contextlib.suppress(BlockingIOError):
-        fcntl.flock(in_use, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        # PyTorch would wait for ever on the lock of a build that was killed.
-        for lock in folder.glob("*/lock"):
-            lock.unlink()
-    fcntl.flock(in_use, fcntl.LOCK_SH)
-
-
-class ImageKind(NamedTuple):
-    """How one of a kernel's two images becomes a tensor."""
-
-    dtype: torch.dtype
-    channels: int
-    planar: bool
-    device: str
-
-    @classmethod
-    def of(cls, described: Format, device: str) -> ImageKind:
-        import torch
-
-        dtype = getattr(torch, described.dtype.decode())
-        return cls(dtype, described.channels, bool(described.planar), device)
-
-    def shape(self, width: int, height: int) -> tuple[int, ...]:
-        if self.channels == 1:
-            return (height, width)
-        return (self.channels, height, width) if self.planar else (height, width, self.channels)
-
-
-def bytes_at(address: int, count: int, device: str) -> torch.Tensor:
-    import torch
-
-    if device == "cpu":
-        return torch.frombuffer((ctypes.c_uint8 * count).from_address(address), dtype=torch.uint8)
-    interface = {"shape": (count,), "typestr": "|u1", "data": (address, False), "version": 2}
-    return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device=device)
-
-
-@functools.lru_cache(maxsize=1024)
-def tensor_at(address: int, kind: ImageKind, width: int, height: int) -> torch.Tensor:
-    # As bytes, since the ways to wrap foreign memory have no name for bfloat16.
-    raw = bytes_at(address, width * height * kind.channels * kind.dtype.itemsize, kind.device)
-    # Detached, or torch.compile would see a view of another tensor.
-    return raw.view(kind.dtype).view(kind.shape(width, height)).detach()
 
 
 def lift_recompile_limit() -> None:
@@ -154,26 +63,15 @@ class Submission:
                 raise SubmissionError(f"the PyTorch of {sys.executable} has no CUDA support")
             torch.cuda.set_device(self.device)
 
-    def load(self, file: bytes, formats: ctypes._Pointer[Formats]) -> None:
-        source = Path(os.fsdecode(file))
+    def load(self, file: bytes, constants: bytes, formats: ctypes._Pointer[Formats]) -> None:
         self.start_torch()
-        import torch
-
         self.prepare(formats, 0)
         os.environ["LUMASCOPE_PIXELS"] = formats.contents.name.decode()  # For task.py.
-        claim_build_folder(self.cache, source)
-        sys.path.insert(1, str(source.parent))
-        # Last, so that they never hide the user's own modules of the same names.
-        sys.path.append(str(Path(__file__).with_name("contest")))
-        loader = importlib.machinery.SourceFileLoader("submission", str(source))
-        spec = importlib.util.spec_from_file_location("submission", source, loader=loader)
-        assert spec is not None
-        module = sys.modules["submission"] = importlib.util.module_from_spec(spec)
-        loader.exec_module(module)
+        given = dict(line.split("=", 1) for line in os.fsdecode(constants).splitlines())
+        module = import_submission(Path(os.fsdecode(file)), given, self.cache)
         if not hasattr(module, "custom_kernel"):
             raise SubmissionError("it must define custom_kernel(data), where data is (rgb, out)")
         self.custom_kernel = module.custom_kernel
-
         self.warm_up()
 
     def warm_up(self) -> None:
@@ -241,38 +139,29 @@ class Submission:
         return GUARDED_ELSEWHERE if is_guarded or is_alias else ELSEWHERE
 
 
-def missing_tool(error: BaseException) -> str:
-    """What to install, if the error is that of an extension which could not be built without it."""
-    text = str(error)
-    if "Ninja is required" in text:
-        return f"it needs ninja to build its extension: {sys.executable} -m pip install ninja. "
-    if "CUDA_HOME" in text or re.search(r"nvcc'?: (not found|No such file)|file.*nvcc'", text):
-        return (
-            "it needs the CUDA Toolkit (nvcc) to build its extension: install that, and set "
-            "CUDA_HOME to its folder. "
-        )
-    return ""
-
-
-def describe(error: BaseException) -> str:
-    """The error, and the last line of the submission that led to it."""
-    if isinstance(error, SubmissionError):
-        return str(error)
-    submission = getattr(sys.modules.get("submission"), "__file__", None)
-    lines = [
-        f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == submission
-    ]
-    place = f"line {lines[-1]}: " if lines else ""
-    cause = "".join(traceback.format_exception_only(type(error), error)).strip()
-    return missing_tool(error) + place + cause
-
-
 def main() -> None:
     worker = ctypes.CDLL(sys.argv[1])
     ordinal = int(sys.argv[2])
-    submission = Submission(ordinal, Path(sys.argv[3]))
+    variants: dict[int, Submission] = {}
+    chosen = Submission(ordinal, Path(sys.argv[3]))
     # A Python named by its path has not been activated, and PyTorch looks for ninja on PATH.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
+    # They are loaded by now, and the user may have modules of the same names.
+    for name in ("loader", "tensors", "worker_api", "submission_error"):
+        del sys.modules[name]
+
+    def load(variant: int, *arguments: Any) -> None:
+        variants[variant] = Submission(ordinal, chosen.cache)
+        try:
+            variants[variant].load(*arguments)
+        finally:
+            for file in users_files(sys.exc_info()[1]):
+                worker.lumascope_depends_on(os.fsencode(file))
+
+    def prepare(variant: int, *arguments: Any) -> None:
+        nonlocal chosen
+        chosen = variants[variant]
+        chosen.prepare(*arguments)
 
     def reporting(step: Callable[..., int | None]) -> Callable[..., int | None]:
         def guarded(*arguments: Any) -> int | None:
@@ -284,11 +173,11 @@ def main() -> None:
 
         return guarded
 
-    kernel = Kernel(
-        Load(reporting(submission.load)),
-        Prepare(reporting(submission.prepare)),
-        Launch(reporting(submission.launch)),
-        Collect(reporting(submission.collect)),
+    kernel = api.Kernel(
+        api.Load(reporting(load)),
+        api.Prepare(reporting(prepare)),
+        api.Launch(reporting(lambda *arguments: chosen.launch(*arguments))),
+        api.Collect(reporting(lambda: chosen.collect())),
     )
     worker.lumascope_serve(ordinal, ctypes.byref(kernel))
 

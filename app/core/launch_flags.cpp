@@ -1,0 +1,100 @@
+#include "core/launch_flags.hpp"
+
+namespace lumascope {
+namespace {
+
+/// Well beyond any GPU's limits, which the launch itself reports.
+constexpr int kLargestCount = 1 << 24;
+
+int parse_count(std::string_view text, int least) {
+  const int count = parse_number<int>(text).value_or(-1);
+  if (count < least || count > kLargestCount)
+    throw InputError("'{}' is not a whole number from {} to {}", text, least, kLargestCount);
+  return count;
+}
+
+Size parse_block(std::string_view text) {
+  const std::size_t cross = text.find_first_of("xX");
+  return {parse_count(text.substr(0, cross), 1),
+          cross == std::string_view::npos ? 1 : parse_count(text.substr(cross + 1), 1)};
+}
+
+}  // namespace
+
+void LaunchFlags::take(std::string_view flag, const std::string& value) {
+  if (flag == "--entry") {
+    entry = trim(value);
+  } else if (flag == "--block") {
+    block = parse_block(value);
+  } else if (flag == "--per-thread") {
+    per_thread = parse_count(value, 1);
+  } else if (flag == "--shared") {
+    shared_bytes = parse_count(value, 0);
+  } else if (flag == "--arg") {
+    const auto [name, meaning] = split_assignment(value, "gain=1.0 or n=width");
+    arguments[name] = meaning;
+  } else if (flag == "--pixels") {
+    problem.formats = parse_formats(value);
+  } else if (flag == "--weights") {
+    problem.weights = parse_weights(value);
+  } else {
+    throw InputError(
+        "only --entry, --pixels, --weights, --block, --per-thread, --shared and --arg can go here");
+  }
+}
+
+void LaunchFlags::take_all(std::span<const std::string> words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::size_t equals = words[i].find('=');
+    const std::string flag = words[i].substr(0, equals);
+    const std::string value = equals != std::string::npos ? words[i].substr(equals + 1)
+                              : ++i < words.size()        ? words[i]
+                                                          : "";
+    try {
+      take(flag, value);
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", flag, error.what());
+    }
+  }
+}
+
+void LaunchFlags::fall_back_on(const LaunchFlags& weaker) {
+  if (entry.empty()) entry = weaker.entry;
+  if (!block) block = weaker.block;
+  if (!per_thread) per_thread = weaker.per_thread;
+  if (!shared_bytes) shared_bytes = weaker.shared_bytes;
+  if (!problem.formats) problem.formats = weaker.problem.formats;
+  if (!problem.weights) problem.weights = weaker.problem.weights;
+  arguments.insert(weaker.arguments.begin(), weaker.arguments.end());
+}
+
+Sentences LaunchFlags::words() const {
+  Sentences all;
+  const auto add = [&](const char* flag, const std::string& value) {
+    all.insert(all.end(), {flag, value});
+  };
+  if (!entry.empty()) add("--entry", entry);
+  if (block) add("--block", block_text(*block));
+  if (per_thread) add("--per-thread", std::to_string(*per_thread));
+  if (shared_bytes) add("--shared", std::to_string(*shared_bytes));
+  for (const auto& [name, value] : arguments) add("--arg", formatted("{}={}", name, value));
+  return all;
+}
+
+std::string block_text(Size block) {
+  return block.height == 1 ? std::to_string(block.width)
+                           : formatted("{}x{}", block.width, block.height);
+}
+
+std::pair<std::string, std::string> split_assignment(const std::string& text,
+                                                     std::string_view example) {
+  const std::size_t equals = text.find('=');
+  const std::string_view name = trim(std::string_view(text).substr(0, equals));
+  const std::string_view value =
+      equals == std::string::npos ? "" : trim(std::string_view(text).substr(equals + 1));
+  if (name.empty() || value.empty())
+    throw InputError("'{}' is not a name and a value, as in {}", text, example);
+  return {std::string(name), std::string(value)};
+}
+
+}  // namespace lumascope

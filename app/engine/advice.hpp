@@ -1,0 +1,25 @@
+#pragma once
+
+#include "backend/kernel_facts.hpp"
+#include "core/text.hpp"
+
+namespace lumascope {
+
+/// A kernel's time and that of `tuned`, taken on the same images in the same way.
+struct Distance {
+  double own_us = 0;
+  double tuned_us = 0;
+  double resolution_us = 0;  ///< A difference this small means nothing.
+
+  double ratio() const { return own_us / tuned_us; }
+  bool is_at_limit() const { return own_us <= 1.05 * tuned_us + resolution_us; }
+};
+
+/// "2.10× as long", or "at the limit".
+std::string to_string(const Distance& distance);
+
+/// At most three sentences on how to make a kernel faster, with the largest gain first. There are
+/// none at the limit. assets/kernels/advice has an example of each.
+Sentences advise(const KernelFacts& facts, const Distance& distance, std::int64_t pixels);
+
+}  // namespace lumascope

@@ -1,0 +1,8 @@
+lumascope_layer(infer
+  SOURCES source/extract.cpp source/macros.cpp source/preprocess.cpp source/program.cpp
+          source/tokens.cpp source/types.cpp
+          walk/calls.cpp walk/expressions.cpp walk/operators.cpp walk/places.cpp
+          walk/polynomial.cpp walk/statements.cpp
+          colour.cpp entry.cpp geometry.cpp kernel_file.cpp launch_plan.cpp names.cpp
+          number_roles.cpp pixel_layout.cpp pointer_roles.cpp reading.cpp study.cpp
+  USES lumascope_core)

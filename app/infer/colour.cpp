@@ -1,0 +1,163 @@
+// Which weights a kernel uses, and which colour it takes to come first.
+
+#include <cmath>
+#include <numeric>
+
+#include "infer/names.hpp"
+#include "infer/study.hpp"
+
+namespace lumascope::infer {
+namespace {
+
+/// Fixed-point weights, such as 77/256, are this close to the set that they stand for.
+constexpr double kSameWeight = 0.002;
+
+/// One of the three parts of a gray.
+struct Term {
+  double weight = 0;
+  double place = 0;  ///< Where in the input it is from.
+  std::string name;  ///< What the kernel calls it.
+};
+
+/// In the order of their places. Empty unless some store is a weighted sum of three things.
+std::vector<Term> find_terms(const Study& study) {
+  const Numbers numbers = study.numbers_for({1000, 1000});
+  for (const Access& store : study.image_stores()) {
+    std::map<double, Term> terms;
+    for (const auto& [factors, coefficient] : store.stored.terms()) {
+      if (std::ranges::count_if(factors, is_load) == 0) continue;
+      // Weights that the walk could not work out still leave their pixels in order.
+      const auto is_of_image = [&](const std::string& unknown) {
+        const Argument* from =
+            is_load(unknown) ? study.argument(study.behaviour.load_of(unknown).memory) : nullptr;
+        return is_load(unknown) &&
+               (factors.size() == 1 || (from != nullptr && is_read(from->role)));
+      };
+      const auto pixel = std::ranges::find_if(factors, is_of_image);
+      if (pixel == factors.end()) continue;
+      const Access& load = study.behaviour.load_of(*pixel);
+      const Argument* from = study.argument(load.memory);
+      const double place = load.address.at(numbers) + (from == nullptr ? 0 : 1e9 * from->plane);
+      terms[place] = {factors.size() == 1 ? terms[place].weight + coefficient : 0, place,
+                      load.name};
+    }
+    // An alpha may be carried along in a packed word, and several results may be too.
+    std::vector<Term> found;
+    std::ranges::copy(terms | std::views::values | std::views::take(3), std::back_inserter(found));
+    if (found.size() == 3) return found;
+  }
+  return {};
+}
+
+bool is_blue_first(const Study& study, const std::vector<Term>& terms) {
+  const Argument& input = *std::ranges::find_if(study.reading.arguments, is_read, &Argument::role);
+  Sentences names = input.type.members;
+  if (!terms.empty()) names = {terms[0].name, terms[1].name, terms[2].name};
+  if (names.size() >= 3) {
+    const std::pair ends{colour_named(names[0]), colour_named(names[2])};
+    if (ends.first == 2 && ends.second == 0) return true;
+    if (ends.first == 0 && ends.second == 2) return false;
+  }
+  // If the input says that it is RGB, swapped weights are a mistake and must be found as one.
+  if (has_part(input.name, {"rgb"}) || (is_plane(input.role) && !input.is_guess)) return false;
+  if (has_part(input.name, {"bgr"}) || has_part(study.entry.name, {"bgr"})) return true;
+  return !terms.empty() && terms.front().weight < 0.9 * terms.back().weight;
+}
+
+/// Whichever colour has which, since a swap must not change the set that they are judged by.
+std::array<double, 3> by_size(const Weights& weights) {
+  std::array sizes{weights.red, weights.green, weights.blue};
+  std::ranges::sort(sizes);
+  return sizes;
+}
+
+double distance(const Weights& one, const Weights& other) {
+  const std::array<double, 3> first = by_size(one);
+  const std::array<double, 3> second = by_size(other);
+  return std::inner_product(
+      first.begin(), first.end(), second.begin(), 0.0,
+      [](double a, double b) { return std::max(a, b); },
+      [](double a, double b) { return std::abs(a - b); });
+}
+
+/// Without a common factor, such as the 255 between bytes and floats.
+std::optional<Weights> weights_of(const std::vector<Term>& terms) {
+  if (terms.empty()) return std::nullopt;
+  double sum = terms[0].weight + terms[1].weight + terms[2].weight;
+  if (sum <= 0) return std::nullopt;
+  if (sum > 0.5 && sum < 2) sum = 1;
+  const auto share = [&](int i) { return std::round(terms[i].weight / sum * 1e6) / 1e6; };
+  return Weights{share(0), share(1), share(2)};
+}
+
+/// For a kernel that the walk could not follow: the set whose numbers stand in this code.
+std::optional<Weights> weights_in(Tokens code) {
+  std::set<double> numbers;
+  for (const Token& token : code) {
+    if (token.kind == Token::Kind::number) numbers.insert(literal(token.text).number.at({}));
+  }
+  std::optional<Weights> best;
+  double least = kSameWeight;
+  for (const auto& preset : kWeightPresets) {
+    for (const double scale : {1.0, 100.0, 256.0, 1000.0, 1024.0, 16384.0, 32768.0, 65536.0}) {
+      double worst = 0;
+      for (const double weight : by_size(preset.value)) {
+        double nearest = 1;
+        for (const double number : numbers)
+          nearest = std::min(nearest, std::abs(number / scale - weight));
+        worst = std::max(worst, nearest);
+      }
+      if (worst < least) std::tie(least, best) = std::pair{worst, preset.value};
+    }
+  }
+  return best;
+}
+
+void find_constant_weights(Study& study) {
+  for (const Declaration& global : study.program.declarations) {
+    if (global.is_function || !mentions(global.head, "__constant__") ||
+        mentions(global.tokens, "=") || mentions(global.tokens, "{") || global.names.size() != 1 ||
+        !study.behaviour.names.contains(global.names[0]))
+      continue;
+    const std::string declared = spell(global.tokens);
+    if (!has_part(declared, {"float3 ", "float4 "}) &&
+        !(mentions(global.head, "float") && mentions(global.head, "["))) {
+      throw InputError(
+          "{} reads {}, which only the file's host code fills: give it a value where it is "
+          "declared",
+          study.entry.name, global.names[0]);
+    }
+    study.reading.constant_weights = global.scope + global.names[0];
+  }
+}
+
+}  // namespace
+
+void find_colour(Study& study, Formats formats) {
+  Reading& reading = study.reading;
+  std::vector<Term> terms = find_terms(study);
+  if (is_blue_first(study, terms)) {
+    formats.input.order = formats.input.has_alpha() ? ChannelOrder::bgra : ChannelOrder::bgr;
+    std::ranges::reverse(terms);
+  }
+  find_constant_weights(study);
+
+  Weights nearest;
+  if (const std::optional<Weights> own = weights_of(terms)) {
+    // Its own weights are never the standard, or a slip in typing one would pass.
+    nearest = std::ranges::min(kWeightPresets, {}, [&](const Named<Weights>& preset) {
+                // Of two sets that fit as well, the better known.
+                return distance(*own, preset.value) + (preset.value == Weights{} ? 1e-6 : 0);
+              }).value;
+    if (distance(*own, nearest) > kSameWeight && !study.flags.problem.weights)
+      reading.unnamed_weights = own;
+  } else {
+    const std::vector<Declaration>& all = study.program.declarations;
+    const Tokens whole_file{all.front().tokens.begin(), all.back().tokens.end()};
+    nearest =
+        weights_in(study.entry.kernel->tokens).value_or(weights_in(whole_file).value_or(nearest));
+  }
+  reading.problem = study.flags.problem.over(formats, nearest);
+}
+
+}  // namespace lumascope::infer

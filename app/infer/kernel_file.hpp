@@ -1,0 +1,39 @@
+#pragma once
+
+#include "infer/reading.hpp"
+#include "infer/source/preprocess.hpp"
+#include "infer/source/program.hpp"
+
+namespace lumascope::infer {
+
+/// A .cu or .cpp file as it was at one moment, and what can be told of it without a compiler.
+/// Whatever throws here throws InputError, which names the file.
+class KernelFile {
+ public:
+  /// The macros hold even where the file defines them itself, and it must use each of them.
+  KernelFile(std::filesystem::path path, const std::vector<std::string>& compiler_flags,
+             const std::map<std::string, std::string>& macros, LaunchFlags flags);
+  KernelFile(const KernelFile&) = delete;
+  KernelFile& operator=(const KernelFile&) = delete;
+
+  const Preprocessed& source() const { return source_; }
+  bool has_main() const { return !program_.functions("main").empty(); }
+  /// Whether it is for us to launch its kernel, because it has no `solve` or --entry is given.
+  bool is_bare() const;
+
+  /// How to launch a bare kernel. `stronger` goes before all other flags.
+  Reading read(LaunchFlags stronger = {}) const;
+  /// The text of a bare kernel, or else of `solve`, with only what that needs. Empty if there is
+  /// neither.
+  std::string extract() const;
+
+ private:
+  LaunchFlags with_comments(LaunchFlags flags) const;
+
+  std::filesystem::path path_;
+  LaunchFlags flags_;
+  Preprocessed source_;
+  Program program_;
+};
+
+}  // namespace lumascope::infer

@@ -1,0 +1,112 @@
+#include "infer/launch_plan.hpp"
+
+#include <cmath>
+#include <cstring>
+
+#include "core/samples.hpp"
+
+namespace lumascope::infer {
+namespace {
+
+/// Writes a number as a lane of that type. Both ends are little-endian.
+void put(std::byte* lane, const Type& type, double number) {
+  auto bits = static_cast<std::uint64_t>(
+      static_cast<std::int64_t>(std::clamp(number + 1e-9 * (number > 0 ? 1 : -1), -9e18, 9e18)));
+  const auto single = static_cast<float>(number);
+  if (type.kind == Type::Kind::real) {
+    bits = type.lane_bytes == 8 ? std::bit_cast<std::uint64_t>(number)
+                                : std::bit_cast<std::uint32_t>(single);
+  } else if (type.is_floating()) {
+    bits = nearest_bits(single, type.kind == Type::Kind::half ? SampleType::f16 : SampleType::bf16);
+  }
+  std::memcpy(lane, &bits, type.lane_bytes);
+}
+
+/// The lanes of an argument that is no pointer.
+std::vector<double> numbers_of(const Argument& argument, std::map<std::string, double> image,
+                               const Weights& weights) {
+  switch (argument.role) {
+    case Role::value: return {argument.value.at(image)};
+    case Role::size: return {image["width"], image["height"], 1};
+    case Role::red_weight: return {weights.red};
+    case Role::green_weight: return {weights.green};
+    case Role::blue_weight: return {weights.blue};
+    case Role::weights: return {weights.red, weights.green, weights.blue};
+    default: return {image[std::string(name_of(kRoles, argument.role))] / argument.unit};
+  }
+}
+
+LaunchPlan::Slot slot_for(const Argument& argument, const std::map<std::string, double>& image,
+                          const Weights& weights) {
+  using Kind = LaunchPlan::Slot::Kind;
+  if (argument.type.pointers > 0) {
+    return {is_read(argument.role)           ? Kind::input
+            : argument.role == Role::output  ? Kind::output
+            : argument.role == Role::weights ? Kind::weights
+                                             : Kind::bytes,
+            argument.plane};
+  }
+  LaunchPlan::Slot slot;
+  std::byte* lane = slot.bytes.data();
+  for (const double number : numbers_of(argument, image, weights)) {
+    put(lane, argument.type, number);
+    lane += argument.type.lane_bytes;
+  }
+  return slot;
+}
+
+/// Returns the number of blocks, and may lower that of threads.
+int cover(const Axis& axis, Size size, int& threads, int threads_across) {
+  if (axis.extent == Axis::Extent::none) return 1;
+  const std::int64_t extent = axis.extent == Axis::Extent::pixels  ? size.pixels()
+                              : axis.extent == Axis::Extent::width ? size.width
+                                                                   : size.height;
+  const auto per_block = [&] {
+    return axis.per_block > 0 ? axis.per_block : axis.per_thread * threads * threads_across;
+  };
+  const auto length = static_cast<double>(extent);
+  while (axis.must_divide && threads > 1 && std::fmod(length, per_block()) != 0) --threads;
+  return static_cast<int>(std::min<double>(std::ceil(length / per_block()), INT32_MAX));
+}
+
+}  // namespace
+
+LaunchPlan plan_launch(const Reading& reading, Size size, const Formats& formats,
+                       const Weights& weights, std::size_t input_pitch, std::size_t output_pitch) {
+  LaunchPlan plan{.block = reading.block_is_row ? Size{size.width, 1} : reading.block,
+                  .shared_bytes = reading.shared_bytes,
+                  .result = reading.result,
+                  .result_pitch = output_pitch};
+  const bool counts_rows_of_threads =
+      reading.dimensions == 2 && reading.axes[0].extent == Axis::Extent::pixels;
+  plan.grid = {cover(reading.axes[0], size, plan.block.width,
+                     counts_rows_of_threads ? plan.block.height : 1),
+               cover(reading.axes[1], size, plan.block.height, 1)};
+  std::ranges::copy(weights.rounded(), plan.weights.begin());
+  plan.has_separate_planes =
+      std::ranges::any_of(reading.arguments, [](const Argument& one) { return one.plane > 0; });
+
+  ResultLayout& result = plan.result;
+  if (result.step == 0) result.step = formats.input.channels();
+  if (!result.is_plain())
+    plan.result_pitch = std::size_t{1} * size.width * result.step * formats.output.sample_bytes();
+  if (const Argument* pitch = reading.find(Role::input_pitch);
+      pitch != nullptr && result.shared_pitch_unit > 0) {
+    const double units = std::ceil(static_cast<double>(input_pitch) / pitch->unit);
+    plan.result_pitch =
+        std::max(plan.result_pitch, static_cast<std::size_t>(units * result.shared_pitch_unit));
+  }
+
+  const std::map<std::string, double> image{
+      {"width", size.width},
+      {"height", size.height},
+      {"pixels", static_cast<double>(size.pixels())},
+      {"channels", formats.input.channels()},
+      {"input_pitch", static_cast<double>(input_pitch)},
+      {"output_pitch", static_cast<double>(plan.result_pitch)}};
+  for (std::size_t i = 0; i < reading.arguments.size(); ++i)
+    plan.slots.at(i) = slot_for(reading.arguments[i], image, weights);
+  return plan;
+}
+
+}  // namespace lumascope::infer

@@ -1,0 +1,23 @@
+#pragma once
+
+// What the names that people give to things suggest.
+
+#include "infer/reading.hpp"
+
+namespace lumascope::infer {
+
+/// Whether a name has one of these among its words, as `numRows` and `num_rows` have "rows".
+bool has_word(std::string_view name, std::initializer_list<std::string_view> words);
+/// The same for any part of it, in either case.
+bool has_part(std::string_view name, std::initializer_list<std::string_view> parts);
+
+/// 0 for red, 1 for green, 2 for blue.
+std::optional<int> colour_named(std::string_view name);
+
+/// `input`, `output` or `unknown`: which image a pointer or a pitch belongs to.
+Role side_named(std::string_view name);
+
+/// The role of a whole number, if its name leaves little doubt. Either pitch is `input_pitch`.
+Role number_named(std::string_view name);
+
+}  // namespace lumascope::infer

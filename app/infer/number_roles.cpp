@@ -1,0 +1,169 @@
+// What the parameters other than pointers are: by a plain name, or else by how they are used.
+
+#include <cmath>
+
+#include "infer/names.hpp"
+#include "infer/study.hpp"
+
+namespace lumascope::infer {
+namespace {
+
+using Unsettled = std::vector<Argument*>;
+
+Unsettled unsettled(Study& study, bool floating) {
+  Unsettled found;
+  for (Argument& argument : study.reading.arguments) {
+    if (argument.role == Role::unknown && argument.type.is_floating() == floating)
+      found.push_back(&argument);
+  }
+  return found;
+}
+
+/// The least that a name is multiplied by where it scales a position; 0 if it scales none.
+double factor_in(const std::vector<Access>& accesses, const std::string& name) {
+  double least = 0;
+  for (const Access& access : accesses) {
+    for (const auto& [factors, coefficient] : access.address.terms()) {
+      if (std::ranges::count(factors, name) == 0 || std::ranges::none_of(factors, is_position))
+        continue;
+      if (least == 0 || std::abs(coefficient) < least) least = std::abs(coefficient);
+    }
+  }
+  return least;
+}
+
+/// As the number of channels does, and a row's length does not.
+bool scales_every_position(const Polynomial& address, const std::string& name) {
+  return address.has(name) && std::ranges::all_of(address.terms(), [&](const auto& term) {
+           return std::ranges::none_of(term.first, is_position) ||
+                  std::ranges::count(term.first, name) > 0;
+         });
+}
+
+bool is_bound(const Study& study, const std::string& name) {
+  return std::ranges::any_of(study.behaviour.bounds,
+                             [&](const Polynomial& bound) { return bound.has(name); });
+}
+
+/// Whether it is compared with a row's number, and not with a whole index.
+bool bounds_rows(const Study& study, const std::string& name, const std::string& width) {
+  return std::ranges::any_of(study.behaviour.bounds, [&](const Polynomial& bound) {
+    return std::ranges::any_of(bound.terms(), [&](const auto& term) {
+      const bool with_width = std::ranges::count(term.first, width) > 0;
+      const bool is_by_row =
+          !bound.has(width) &&
+          (!study.behaviour.divisors.contains(width) ||
+           bound.has_any([](const auto& unknown) { return unknown.starts_with('/'); }));
+      return std::ranges::count(term.first, name) > 0 && (with_width || is_by_row);
+    });
+  });
+}
+
+void settle_by_use(Study& study) {
+  const Reading& reading = study.reading;
+  const std::vector<Access> loads = study.image_loads();
+  const std::vector<Access> stores = study.image_stores();
+  const auto lacks = [&](Role role) { return reading.find(role) == nullptr; };
+  // Those with a bound come first, since a pitch has none.
+  Unsettled numbers = unsettled(study, false);
+  std::ranges::stable_partition(numbers, [&](Argument* one) { return is_bound(study, one->name); });
+  const auto bounded =
+      std::ranges::count_if(numbers, [&](Argument* one) { return is_bound(study, one->name); });
+  for (Argument* number : numbers) {
+    const std::string& name = number->name;
+    const bool scales = factor_in(loads, name) + factor_in(stores, name) > 0;
+    if (scales && !loads.empty() && scales_every_position(loads.front().address, name)) {
+      number->role = Role::channels;
+    } else if (scales || study.behaviour.divisors.contains(name)) {
+      const bool is_width = lacks(Role::width) && (bounded < 2 || is_bound(study, name));
+      number->role = is_width ? Role::width : Role::input_pitch;
+    }
+  }
+
+  std::erase_if(numbers, [&](Argument* one) {
+    return one->role != Role::unknown || !is_bound(study, one->name);
+  });
+  if (numbers.size() == 2 && lacks(Role::width) && lacks(Role::height)) {
+    const auto bounds_y = [&](const Polynomial& bound) {
+      return bound.has(numbers[0]->name) && bound.has("blockIdx.y") && !bound.has("blockIdx.x");
+    };
+    if (std::ranges::any_of(study.behaviour.bounds, bounds_y)) std::swap(numbers[0], numbers[1]);
+    numbers[0]->role = Role::width;
+    numbers[1]->role = Role::height;
+    numbers[0]->is_guess = true;
+  } else if (numbers.size() == 1) {
+    const Argument* width = reading.find(Role::width);
+    const Argument* side = width != nullptr ? width : reading.find(Role::height);
+    const Role other_side = width != nullptr ? Role::height : Role::width;
+    const bool is_side =
+        side != nullptr && lacks(other_side) && bounds_rows(study, numbers[0]->name, side->name);
+    numbers[0]->role = is_side ? other_side : Role::pixels;
+    numbers[0]->is_guess = !is_side;
+  }
+}
+
+/// Which image a pitch is of, and what it counts.
+void settle_pitch(Study& study, Argument& pitch) {
+  const double in_loads = factor_in(study.image_loads(), pitch.name);
+  const double in_stores = factor_in(study.image_stores(), pitch.name);
+  const Role named = side_named(pitch.name);
+  if (!study.flags.arguments.contains(pitch.name)) {
+    const bool is_outputs =
+        named == Role::unknown ? in_loads == 0 && in_stores > 0 : named == Role::output;
+    pitch.role = is_outputs ? Role::output_pitch : Role::input_pitch;
+  }
+  // A name that says bytes holds even if the kernel forgets that, which is a common mistake.
+  const double factor = pitch.role == Role::input_pitch ? in_loads : in_stores;
+  pitch.unit = factor == 0 || has_part(pitch.name, {"byte"}) ? 1 : factor;
+  if (named == Role::unknown && in_loads > 0 && in_stores > 0 && !study.reading.result.in_place)
+    study.reading.result.shared_pitch_unit = in_stores;
+}
+
+void settle_weights(Study& study) {
+  Unsettled scalars = unsettled(study, true);
+  for (Argument* number : scalars) {
+    if (number->type.lanes >= 3 && number->type.lane_bytes == 4) number->role = Role::weights;
+  }
+  scalars = unsettled(study, true);
+  if (scalars.size() > 3)
+    std::erase_if(scalars, [](Argument* one) { return !colour_named(one->name); });
+  if (scalars.size() != 3) return;
+  std::set<std::optional<int>> colours;
+  for (const Argument* scalar : scalars) colours.insert(colour_named(scalar->name));
+  const bool are_named = colours.size() == 3 && !colours.contains(std::nullopt);
+  for (int i = 0; i < 3; ++i) {
+    scalars[i]->role = std::array{Role::red_weight, Role::green_weight, Role::blue_weight}.at(
+        are_named ? colour_named(scalars[i]->name).value_or(i) : i);
+  }
+}
+
+}  // namespace
+
+void find_number_roles(Study& study) {
+  for (Argument* number : unsettled(study, false)) {
+    const bool is_batch = has_part(number->name, {"batch"}) && !has_part(number->name, {"stride"});
+    number->role = number->type.lanes > 1 ? Role::size
+                   : is_batch             ? Role::value
+                                          : number_named(number->name);
+    if (is_batch) number->value = 1;
+  }
+  settle_by_use(study);
+  settle_weights(study);
+  for (Argument& argument : study.reading.arguments) {
+    if (is_pitch(argument.role)) settle_pitch(study, argument);
+    if (argument.role != Role::unknown) continue;
+    const std::optional<double> own = study.own_value(argument);
+    const bool is_used = mentions(study.entry.kernel->body.value_or(Tokens{}), argument.name);
+    if (!argument.type.is_floating() &&
+        has_word(argument.name, {"n", "size", "count", "len", "total"})) {
+      argument.role = Role::pixels;
+    } else if (own || !is_used) {
+      argument.role = Role::value;
+      argument.value = own.value_or(0);
+    } else {
+      study.refuse(argument, argument.type.is_floating() ? "1.0" : "4 or a role such as width");
+    }
+  }
+}
+
+}  // namespace lumascope::infer

@@ -1,0 +1,131 @@
+#pragma once
+
+#include "core/launch_flags.hpp"
+#include "infer/source/types.hpp"
+#include "infer/walk/polynomial.hpp"
+
+namespace lumascope::infer {
+
+/// What a kernel's parameter is for.
+enum class Role {
+  unknown,
+  input,
+  output,
+  in_place,
+  red,  ///< The three planes of an input.
+  green,
+  blue,
+  width,
+  height,
+  size,  ///< Width and height in one vector.
+  pixels,
+  input_pitch,
+  output_pitch,
+  channels,
+  red_weight,
+  green_weight,
+  blue_weight,
+  weights,  ///< All three, in a vector or behind a pointer.
+  value,
+};
+
+inline constexpr Named<Role> kRoles[] = {{"input", Role::input},
+                                         {"output", Role::output},
+                                         {"in_place", Role::in_place},
+                                         {"red", Role::red},
+                                         {"green", Role::green},
+                                         {"blue", Role::blue},
+                                         {"width", Role::width},
+                                         {"height", Role::height},
+                                         {"size", Role::size},
+                                         {"pixels", Role::pixels},
+                                         {"input_pitch", Role::input_pitch},
+                                         {"output_pitch", Role::output_pitch},
+                                         {"channels", Role::channels},
+                                         {"red_weight", Role::red_weight},
+                                         {"green_weight", Role::green_weight},
+                                         {"blue_weight", Role::blue_weight},
+                                         {"weights", Role::weights},
+                                         {"value", Role::value}};
+
+constexpr bool is_plane(Role role) {
+  return role == Role::red || role == Role::green || role == Role::blue;
+}
+constexpr bool is_read(Role role) {
+  return role == Role::input || role == Role::in_place || is_plane(role);
+}
+constexpr bool is_pitch(Role role) {
+  return role == Role::input_pitch || role == Role::output_pitch;
+}
+
+/// One parameter, and what it is given.
+struct Argument {
+  std::string name;
+  std::string declared;  ///< Its type, as the file has it.
+  Type type;
+  Role role = Role::unknown;
+  bool is_guess = false;  ///< Nothing but its position speaks for the role.
+  int plane = 0;          ///< Of a pointer.
+  double unit = 1;        ///< Of a pitch, in bytes.
+  Polynomial value;       ///< For Role::value, in `width`, `height`, `pixels` and `channels`.
+};
+
+/// How one of the grid's two axes covers the image.
+struct Axis {
+  enum class Extent { none, width, height, pixels };
+
+  Extent extent = Extent::none;
+  double per_thread = 1;  ///< Pixels along the axis.
+  double per_block = 0;   ///< The same, if the kernel fixes that whatever the block.
+  /// The kernel is not told the extent, so it can only be meant for blocks that divide it.
+  bool must_divide = false;
+};
+
+/// Where a kernel leaves the gray, if not in a plain gray image.
+struct ResultLayout {
+  bool in_place = false;
+  int channels = 1;  ///< How many get the gray.
+  int step = 1;      ///< Samples from one pixel to the next; 0 for as many as the input has.
+  bool planar = false;
+  /// Bytes for each unit of the input's pitch, if that is the output's pitch too.
+  double shared_pitch_unit = 0;
+
+  bool is_plain() const {
+    return !in_place && channels == 1 && step == 1 && shared_pitch_unit == 0;
+  }
+};
+
+/// One way to launch a bare `__global__` function on an image.
+struct Reading {
+  std::string entry;  ///< With its namespace and its template's arguments.
+  Problem problem;
+  std::vector<Argument> arguments;
+  ResultLayout result;
+  int dimensions = 1;
+  std::array<Axis, 2> axes;
+  Size block{256, 1};
+  bool block_is_row = false;  ///< One thread for each pixel of a row.
+  int shared_bytes = 0;
+  /// A `__constant__` array that the file's own host code would have filled with the weights.
+  std::string constant_weights;
+  /// The kernel's own, where they are the nearest named set's only roughly.
+  std::optional<Weights> unnamed_weights;
+  bool has_bounds_check = true;
+  bool walks_columns = false;  ///< Neighbouring threads work in different rows.
+
+  /// Null if there is none.
+  const Argument* find(Role role) const;
+  /// Whether its rows may be padded.
+  bool takes_pitches() const {
+    return find(Role::input_pitch) != nullptr && find(Role::output_pitch) != nullptr &&
+           result.is_plain() && find(Role::red) == nullptr;
+  }
+};
+
+/// All that was assumed, in one line.
+std::string to_string(const Reading& reading);
+
+/// Flags for the other readings that a failure could be down to, likeliest first.
+std::vector<LaunchFlags> doubts_about(const Reading& reading);
+
+}  // namespace lumascope::infer

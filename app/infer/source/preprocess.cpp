@@ -1,0 +1,194 @@
+#include "infer/source/preprocess.hpp"
+
+#include <algorithm>
+#include <iomanip>
+
+#include "core/read_text.hpp"
+#include "infer/source/macros.hpp"
+#include "infer/walk/walker.hpp"
+
+namespace lumascope::infer {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Beyond these, headers are left to the compiler.
+constexpr std::size_t kMostText = 4'000'000;
+constexpr int kDeepestInclude = 16;
+
+std::string line_mark(int line, const fs::path& file) {
+  return (std::ostringstream() << "#line " << line << ' ' << std::quoted(file.string())).str();
+}
+
+std::string read_source(const fs::path& file) {
+  std::string text = read_text(file);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw InputError("{} is saved as UTF-16, which compilers cannot read: save it as UTF-8",
+                     file.string());
+  // A byte order mark is allowed only at the very start, where a #line mark is about to go.
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+class Preprocessor {
+ public:
+  Preprocessor(const std::vector<std::string>& flags,
+               const std::map<std::string, std::string>& overrides)
+      : overrides_(overrides) {
+    for (const char* given : {"__CUDACC__ 1", "__CUDA_ARCH__ 900", "__cplusplus 201703"})
+      macros_.define(tokenize(given));
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+      const std::string flag = flags[i].substr(0, 2);
+      if (!is_one_of(flag, {"-D", "-U", "-I"})) continue;
+      const bool is_split = flags[i].size() == 2 && i + 1 < flags.size();
+      std::string value = is_split ? flags[++i] : flags[i].substr(2);
+      if (flag == "-I") folders_.emplace_back(value);
+      if (flag == "-U") macros_.undefine(value);
+      if (flag != "-D") continue;
+      const std::size_t equals = value.find('=');
+      macros_.define(
+          tokenize(equals == std::string::npos ? value + " 1" : value.replace(equals, 1, " ")));
+    }
+    for (const auto& [name, value] : overrides)
+      macros_.define(tokenize(formatted("{} {}", name, value)));
+  }
+
+  Preprocessed result;
+
+  void add(const fs::path& file, int depth) {
+    const std::string text = read_source(file);
+    const std::vector<Token> tokens = tokenize(text, depth == 0 ? &result.comments : nullptr);
+    result.files.push_back(file);
+    result.text += line_mark(1, file) + "\n";
+
+    std::size_t copied = 0;
+    std::vector<Token> code;
+    const auto add_code = [&] {
+      std::ranges::move(macros_.expand(std::exchange(code, {})), std::back_inserter(result.tokens));
+    };
+    for (auto first = tokens.begin(); first != tokens.end();) {
+      const auto last = std::ranges::find(first + 1, tokens.end(), true, &Token::starts_line);
+      // The line is copied with all that came before it, so its tokens move by this much.
+      const std::size_t shift = result.text.size() - copied;
+      result.text += text.substr(copied, last[-1].end - copied);
+      copied = last[-1].end;
+      std::vector<Token> line(std::exchange(first, last), last);
+      for (Token& token : line) {
+        token.begin += shift;
+        token.end += shift;
+        if (token.is_word()) result.words.insert(token.text);
+      }
+      if (line.front() == "#") {
+        add_code();
+        obey(line, file, depth);
+      } else if (is_in_effect()) {
+        std::ranges::move(line, std::back_inserter(code));
+      }
+    }
+    add_code();
+    result.text += text.substr(copied) + "\n";
+  }
+
+ private:
+  /// Where an #if stands.
+  enum class Branch { sought, taken, past };
+
+  bool is_in_effect() const {
+    return std::ranges::all_of(branches_, [](Branch one) { return one == Branch::taken; });
+  }
+
+  bool holds(std::string_view directive, Tokens condition) {
+    Cursor cursor(condition);
+    if (directive == "else") return true;
+    if (directive.ends_with("def"))
+      return macros_.has(cursor.peek().text) != directive.ends_with("ndef");
+    std::vector<Token> answered;
+    while (!cursor.at_end()) {
+      answered.push_back(cursor.next());
+      if (answered.back() != "defined") continue;
+      const std::string name =
+          cursor.peek() == "(" ? spell(cursor.take_bracketed()) : cursor.next().text;
+      answered.back() = {Token::Kind::number, macros_.has(name) ? "1" : "0"};
+    }
+    answered = macros_.expand(answered);
+    for (Token& token : answered) {
+      if (token.is_word() && token != "true") token = {Token::Kind::number, "0"};
+    }
+    return Walker(nullptr).evaluate(answered).number.constant().value_or(0) != 0;
+  }
+
+  void obey(Tokens line, const fs::path& file, int depth) {
+    Cursor cursor(line.subspan(1));
+    const std::string& directive = cursor.next().text;
+    const auto remove_line = [&] { blank(result.text, line.front().begin, line.back().end); };
+    if (directive.starts_with("if")) branches_.push_back(Branch::sought);
+    if ((directive.starts_with("if") || directive.starts_with("el")) && !branches_.empty()) {
+      Branch& branch = branches_.back();
+      if (branch != Branch::sought) branch = Branch::past;
+      if (branch == Branch::sought && holds(directive, cursor.rest())) branch = Branch::taken;
+    }
+    if (directive == "endif" && !branches_.empty()) branches_.pop_back();
+    if (!is_in_effect()) return;
+
+    if (is_one_of(directive, {"define", "undef"}) && overrides_.contains(cursor.peek().text)) {
+      result.has_override = true;
+      remove_line();
+    } else if (directive == "define") {
+      macros_.define(cursor.rest());
+    } else if (directive == "undef") {
+      macros_.undefine(cursor.peek().text);
+    } else if (directive == "pragma" && cursor.peek() == "once") {
+      read_once_.insert(weakly_canonical(file));
+      remove_line();
+    } else if (directive == "include" && !cursor.at_end()) {
+      const std::size_t begin = cursor.peek().begin;
+      include({line.front().begin, line.back().end, result.text.substr(begin), line.back().line},
+              file, depth);
+    }
+  }
+
+  /// Headers in angle brackets belong to libraries, which can be huge and seldom hold the kernel.
+  std::optional<fs::path> find_own_header(std::string_view header, const fs::path& beside) const {
+    if (!header.starts_with('"')) return std::nullopt;
+    std::vector<fs::path> folders{beside.parent_path()};
+    folders.insert(folders.end(), folders_.begin(), folders_.end());
+    for (const fs::path& folder : folders) {
+      const fs::path file = folder / header.substr(1, header.size() - 2);
+      if (std::error_code none; is_regular_file(file, none)) return absolute(file);
+    }
+    return std::nullopt;
+  }
+
+  void include(const Preprocessed::Include& directive, const fs::path& file, int depth) {
+    const std::optional<fs::path> header = find_own_header(directive.header, file);
+    if (!header || depth >= kDeepestInclude || result.text.size() > kMostText)
+      return result.includes.push_back(directive);
+    result.text.resize(directive.begin);
+    if (read_once_.contains(weakly_canonical(*header))) return;
+    add(*header, depth + 1);
+    result.text += line_mark(directive.line + 1, file);
+  }
+
+  const std::map<std::string, std::string>& overrides_;
+  Macros macros_;
+  std::vector<fs::path> folders_;
+  std::vector<Branch> branches_;
+  std::set<fs::path> read_once_;
+};
+
+}  // namespace
+
+Preprocessed preprocess(const fs::path& file, const std::vector<std::string>& flags,
+                        const std::map<std::string, std::string>& macros) {
+  Preprocessor preprocessor(flags, macros);
+  preprocessor.add(absolute(file), 0);
+  return std::move(preprocessor.result);
+}
+
+void blank(std::string& text, std::size_t begin, std::size_t end) {
+  for (char& letter : std::span(text).subspan(begin, end - begin)) {
+    if (letter != '\n') letter = ' ';
+  }
+}
+
+}  // namespace lumascope::infer

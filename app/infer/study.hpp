@@ -1,0 +1,53 @@
+#pragma once
+
+#include "infer/entry.hpp"
+#include "infer/reading.hpp"
+
+namespace lumascope::infer {
+
+/// Numbers for the unknowns of a walk.
+using Numbers = std::map<std::string, double>;
+
+/// A reading in the making, with the evidence that its steps share.
+struct Study {
+  Study(const Program& whole, Entry chosen, LaunchFlags given);
+
+  /// Walks the kernel, with every argument that is known to be a constant filled in.
+  void walk();
+
+  /// Of the images that the kernel reads, or writes.
+  std::vector<Access> image_loads() const;
+  std::vector<Access> image_stores() const;
+  /// Null for a name that is no parameter's.
+  const Argument* argument(const std::string& name) const;
+  /// The parameters for an image of this size, in one block of one thread. Pitches are 0.
+  Numbers numbers_for(Size size) const;
+  /// What the file's own launch, or else the declaration, passes for a parameter, if a constant.
+  std::optional<double> own_value(const Argument& argument) const;
+  /// Throws InputError that names the parameter and how to settle it.
+  [[noreturn]] void refuse(const Argument& argument, std::string_view example) const;
+
+  const Program& program;
+  Entry entry;
+  LaunchFlags flags;
+  Behaviour behaviour;
+  Reading reading;
+};
+
+/// By how much `value` changes when an unknown goes from 0 to 1.
+double step_of(const Polynomial& value, const std::string& unknown, Numbers numbers);
+
+/// The access that moves furthest from one block to the next: the main one, and not a tail's.
+/// Nothing if there are none.
+std::optional<Access> widest(const std::vector<Access>& accesses, const Numbers& numbers);
+
+// The steps, in their order. Each has a file of its name.
+void find_pointer_roles(Study& study);
+void find_number_roles(Study& study);
+/// All of the formats but the order of the colours.
+Formats find_pixel_layout(Study& study);
+/// That order and the weights, which complete the problem.
+void find_colour(Study& study, Formats formats);
+void find_geometry(Study& study);
+
+}  // namespace lumascope::infer

@@ -1,0 +1,18 @@
+#include "ui/panels.hpp"
+#include "ui/widgets.hpp"
+
+namespace lumascope::ui {
+
+void draw_code_panel(const Session& session) {
+  const KernelProfile& profile = session.frame().status.profile;
+  if (!profile.facts && profile.assumptions.empty()) return;
+  section_break();
+  if (!profile.assumptions.empty()) wrapped_text("Runs as " + profile.assumptions + ".", kMuted);
+  if (!profile.facts) return;
+  for (auto [name, value] : list_facts(*profile.facts)) {
+    name[0] = static_cast<char>(std::toupper(name[0]));
+    fact(name, value);
+  }
+}
+
+}  // namespace lumascope::ui

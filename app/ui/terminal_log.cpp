@@ -1,0 +1,27 @@
+#include "ui/terminal_log.hpp"
+
+namespace lumascope::ui {
+
+void TerminalLog::follow(const Session& session) {
+  const FrameResult& frame = session.frame();
+  const KernelStatus& now = frame.status;
+  if (now == last_) return;
+  const KernelStatus before = std::exchange(last_, now);
+  const std::string name = session.workbench.kernel().name();
+  if (!now.building && !now.build_error.empty() &&
+      (before.building || now.build_error != before.build_error))
+    warn(now.build_error);
+  if (!now.fault.empty() && now.fault != before.fault) warn(now.fault);
+  if (!now.profile.assumptions.empty() && now.profile.assumptions != before.profile.assumptions)
+    warn(now.profile.remarks(name).front());
+  if (now.save_to_verdict_seconds &&
+      now.save_to_verdict_seconds != before.save_to_verdict_seconds) {
+    warn(formatted("{}: {} at {}, {:.0f} ms after the save", name,
+                   session.history.failed() == 0 ? "PASS" : "FAIL", to_string(frame.source.size),
+                   1e3 * *now.save_to_verdict_seconds));
+  }
+  if (now.fails_elsewhere() && now.sweep != before.sweep && session.history.failed() == 0)
+    warn(formatted("{}: at other sizes, {}", name, summary_of(*now.sweep)));
+}
+
+}  // namespace lumascope::ui

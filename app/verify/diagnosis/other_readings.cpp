@@ -1,0 +1,40 @@
+#include "verify/diagnosis/other_readings.hpp"
+
+#include "verify/sweep.hpp"
+
+namespace lumascope {
+
+ReadingDoubt try_other_readings(const CaseRunner& runner, const SweepPlan& plan, Size failing) {
+  for (const Kernel::OtherReading& other : runner.kernel().other_readings()) {
+    SweepPlan again = plan;
+    // Blocks of one thread would take seconds over a large image.
+    if (other.hides_missing_check)
+      std::erase_if(again.steps,
+                    [](const SweepStep& step) { return step.kind == SweepStep::Kind::large; });
+    again.steps.insert(again.steps.begin(), {failing, SweepStep::Kind::revisit});
+    CaseRunner trial(runner.backend(), *other.kernel, plan.seed, runner.stop());
+    if (!passes_sweep(trial, again)) {
+      if (trial.hangs() > 0) break;
+      continue;
+    }
+    if (!other.hides_missing_check) {
+      return {formatted("It passes with {}, so the fault may lie in how it was launched and not in "
+                        "the kernel.",
+                        other.flags),
+              true};
+    }
+    return {
+        formatted("It has no bounds check, so it is right only at sizes that its blocks divide. "
+                  "With {}, no thread falls outside the image.",
+                  other.flags)};
+  }
+  return {};
+}
+
+std::string doubt_reading(Backend& backend, Kernel& kernel, const Problem& problem, Size failing,
+                          const std::stop_token& stop) {
+  return try_other_readings({backend, kernel, 1, stop}, SweepPlan::quick(problem), failing)
+      .sentence;
+}
+
+}  // namespace lumascope

@@ -1,0 +1,134 @@
+#include "worker/build.hpp"
+
+#include "core/read_text.hpp"
+#include "worker/compile.hpp"
+#include "worker/nvrtc.hpp"
+#include "worker/process.hpp"
+#include "worker/ptx.hpp"
+#include "worker/symbols.hpp"
+
+namespace lumascope::worker {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The user's own, with those that a rewritten text of the file needs.
+std::vector<std::string> flags_for_text(const KernelSpec& spec) {
+  std::vector<std::string> flags = spec.options.compiler_flags;
+  flags.push_back("-I" + fs::absolute(spec.source).parent_path().string());
+  return flags;
+}
+
+/// In the text and not in flags, where nvcc would split a value at its commas.
+std::string with_macros(const KernelSpec& spec, const std::string& text) {
+  std::string macros;
+  for (const auto& [name, value] : spec.constants())
+    macros += formatted("#undef {0}\n#define {0} {1}\n", name, value);
+  return macros + text;
+}
+
+/// Compiles a text in place of the spec's file.
+fs::path compile_text(const KernelSpec& spec, const std::string& text, Target target,
+                      const DeviceInfo& device, const std::stop_token& stop, Paths& inputs) {
+  KernelSpec rewritten = spec;
+  rewritten.options.compiler_flags = flags_for_text(spec);
+  const fs::path file = keep_in_cache(with_macros(spec, text), ".source");
+  return compile(rewritten, file, target, device, stop, inputs);
+}
+
+/// A `solve` that is not `extern "C"` has its parameters' types in its symbol.
+std::string solve_symbol(std::string_view library) {
+  for (std::size_t at = 0; (at = library.find("_Z5solveP", at)) != std::string_view::npos; ++at) {
+    std::string symbol(library.substr(at, library.find('\0', at) - at));
+    const std::string declared = demangle(symbol);
+    if (declared.ends_with(')') && std::ranges::count(parameter_list(declared), ',') == 3)
+      return symbol;
+  }
+  return "";
+}
+
+std::string detail_of(const std::string& symbol, const std::string& ptx,
+                      const infer::Reading& reading) {
+  const std::string& constant = reading.constant_weights;
+  return symbol + "\n" + (constant.empty() ? "" : constant_named(ptx, constant));
+}
+
+Build build_with_nvcc(const KernelSpec& spec, const std::string& text,
+                      const infer::Reading& reading, const DeviceInfo& device,
+                      const std::stop_token& stop, Paths& inputs) {
+  // Without a use, a template makes no code and a static kernel may be dropped.
+  const std::string use = formatted("\nvoid* lumascope_entry = (void*){};\n", reading.entry);
+  const fs::path file = compile_text(spec, text + use, Target::device_code, device, stop, inputs);
+  const std::string ptx = ptx_in(read_text(file));
+  const std::vector<std::string> symbols = kernels_named(ptx, reading.entry);
+  if (symbols.size() != 1) {
+    throw KernelError("{} compiles to {} called {}", spec.source,
+                      counted(std::ssize(symbols), "kernel"), reading.entry);
+  }
+  return {file, detail_of(symbols.front(), ptx, reading), ptx, "nvcc"};
+}
+
+}  // namespace
+
+std::shared_ptr<const infer::KernelFile> read_kernel_file(const KernelSpec& spec) {
+  if (spec.kind != KernelKind::cuda_file && spec.kind != KernelKind::cpp_file) return nullptr;
+  return std::make_shared<infer::KernelFile>(spec.source, spec.options.compiler_flags,
+                                             spec.constants(), spec.launch_flags());
+}
+
+std::string missing_header(std::string_view messages) {
+  const std::size_t end = messages.find(": No such file or directory");
+  const std::size_t start = messages.rfind("fatal error: ", end);
+  if (end == std::string_view::npos || start == std::string_view::npos) return "";
+  return std::string(trim(messages.substr(start, end - start).substr(std::strlen("fatal error:"))));
+}
+
+Build build_solve(const KernelSpec& spec, const infer::KernelFile& file, Portion portion,
+                  const DeviceInfo& device, const std::stop_token& stop, Paths& inputs) {
+  Build build{.compiler = spec.kind == KernelKind::cuda_file ? "nvcc" : "c++"};
+  build.file =
+      portion == Portion::whole && spec.constants().empty()
+          ? compile(spec, spec.source, Target::library, device, stop, inputs)
+          : compile_text(spec, portion == Portion::whole ? file.source().text : file.extract(),
+                         Target::library, device, stop, inputs);
+  const std::string library = read_text(build.file);
+  build.detail = solve_symbol(library);
+  if (spec.kind == KernelKind::cuda_file) build.ptx = ptx_in(library);
+  return build;
+}
+
+Build build_bare(const KernelSpec& spec, const infer::KernelFile& file,
+                 const infer::Reading& reading, const DeviceInfo& device,
+                 const std::stop_token& stop, Paths& inputs) {
+  const std::string text = read_text(support_folder() / "bare_prelude.cuh") + file.extract();
+  std::vector<std::string> flags = flags_for_text(spec);
+  flags.push_back(formatted("-arch=sm_{}", device.architecture));
+  const std::optional<NvrtcOutput> quick =
+      compile_with_nvrtc(with_macros(spec, text), reading.entry, flags, spec.options, stop);
+  if (quick && !quick->cubin.empty()) {
+    if (!quick->messages.empty()) warn(quick->messages);
+    return {keep_in_cache(quick->cubin, ".cubin"), detail_of(quick->symbol, quick->ptx, reading),
+            quick->ptx, "NVRTC"};
+  }
+  if (quick && !has_compiler(spec))
+    throw KernelError("{} does not compile:\n{}", label_with(spec.source, spec.parameters),
+                      quick->messages);
+
+  // The kernel may need the host's headers, or something that was wrongly left out of its text.
+  try {
+    return build_with_nvcc(spec, text, reading, device, stop, inputs);
+  } catch (const KernelError& of_extract) {
+    try {
+      return build_with_nvcc(spec, file.source().text, reading, device, stop, inputs);
+    } catch (const KernelError& of_whole) {
+      const std::string header = missing_header(of_whole.what());
+      if (header.empty()) throw;
+      throw KernelError(
+          "{}\nIt was built without {}, which is missing here. If the kernel needs that, give its "
+          "folder with --kernel-flags=-IFOLDER.",
+          of_extract.what(), header);
+    }
+  }
+}
+
+}  // namespace lumascope::worker

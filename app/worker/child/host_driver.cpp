@@ -1,0 +1,100 @@
+#include "worker/child/crash_handler.hpp"
+#include "worker/child/driver.hpp"
+
+namespace lumascope::worker {
+namespace {
+
+std::string reported_failure;
+std::string dependencies;
+
+void throw_if_failed() {
+  if (!reported_failure.empty()) throw KernelError("{}", std::exchange(reported_failure, {}));
+}
+
+/// As PyTorch names it.
+const char* dtype_of(SampleType type) {
+  switch (type) {
+    case SampleType::u8: return "uint8";
+    case SampleType::u16: return "uint16";
+    case SampleType::f16: return "float16";
+    case SampleType::bf16: return "bfloat16";
+    case SampleType::f32: break;
+  }
+  return "float32";
+}
+
+/// Formats as api.hpp has them, with the text that those point to.
+class DescribedFormats {
+ public:
+  explicit DescribedFormats(const Formats& formats)
+      : name_(to_string(formats)),
+        described_{name_.c_str(), describe(formats.input), describe(formats.output)} {}
+
+  const LumascopeFormats* get() const { return &described_; }
+
+ private:
+  static LumascopeFormat describe(PixelFormat format) {
+    return {dtype_of(format.type), c_type_of(format.type), format.channels(),
+            format.planar ? 1 : 0};
+  }
+
+  std::string name_;
+  LumascopeFormats described_;
+};
+
+class HostDriver final : public Driver {
+ public:
+  HostDriver(const LumascopeKernel& host, const Request& request)
+      : host_(host), variant_(request.variant), file_(request.file.data()) {
+    host_.load(variant_, file_.c_str(), request.detail.data(),
+               DescribedFormats(request.layout.formats).get());
+    throw_if_failed();
+  }
+
+  void prepare(const Workspace& workspace, const Request& request) override {
+    workspace_ = &workspace;
+    note_running_library(file_.c_str());
+    const bool is_timed = request.action == Request::Action::time;
+    host_.prepare(variant_, DescribedFormats(request.layout.formats).get(),
+                  is_timed ? 0 : GuardedImage::kUsualGuardBytes);
+  }
+
+  void launch(PixelView input, int slot) override {
+    const PixelSpan output = workspace_->output(slot);
+    note_images({{input.data, input.bytes()}, {output.data, output.bytes()}});
+    host_.launch(input.data, output.data, input.size.width, input.size.height);
+    throw_if_failed();
+  }
+
+  LumascopeResult collect() override {
+    const LumascopeResult result = host_.collect();
+    throw_if_failed();
+    return result;
+  }
+
+ private:
+  LumascopeKernel host_;
+  int variant_;
+  std::string file_;
+  const Workspace* workspace_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> make_host_driver(const LumascopeKernel& host, const Request& request) {
+  return std::make_unique<HostDriver>(host, request);
+}
+
+std::string take_dependencies() {
+  return std::exchange(dependencies, {});
+}
+
+}  // namespace lumascope::worker
+
+void lumascope_fail(const char* message) {
+  lumascope::worker::reported_failure = message;
+}
+
+void lumascope_depends_on(const char* file) {
+  lumascope::worker::dependencies += std::string(file) + "\n";
+}

@@ -1,0 +1,131 @@
+#include "worker/child/staging.hpp"
+
+#include "backend/cuda_check.hpp"
+
+namespace lumascope::worker {
+namespace {
+
+constexpr std::size_t kGuard = GuardedImage::kUsualGuardBytes;
+/// The buffer starts with the count of pixels whose channels differ.
+constexpr std::size_t kHeader = 4096;
+
+}  // namespace
+
+Buffer& Staging::memory() {
+  // Never freed, since CUDA may be gone by the time that the process ends.
+  static auto* const buffer = new Buffer;
+  return *buffer;
+}
+
+void Staging::lay_out(const Workspace& workspace, const infer::LaunchPlan& plan) {
+  workspace_ = &workspace;
+  plan_ = &plan;
+  const PixelSpan input = workspace.input();
+  const std::size_t alignment = plan.has_separate_planes ? Buffer::kAlignment : 1;
+  input_plane_bytes_ =
+      input.format.planar ? round_up(input.plane_pitch(), alignment) : input.plane_pitch();
+  stages_result_ = !plan.result.is_plain();
+  stages_planes_ = !plan.result.in_place && input_plane_bytes_ != input.plane_pitch();
+
+  const std::size_t input_bytes =
+      (input.format.planes() - 1) * input_plane_bytes_ + input.plane_pitch();
+  const std::size_t one_plane = plan.result_pitch * input.size.height;
+  result_plane_bytes_ = round_up(one_plane, alignment);
+  result_bytes_ = (plan.result.planar ? 2 * result_plane_bytes_ : 0) + one_plane;
+  if (plan.result.in_place) result_bytes_ = std::max(result_bytes_, input_bytes);
+  if (!stages_result_) result_bytes_ = 0;
+  slot_bytes_ =
+      Layout::guarded(result_bytes_) + (stages_planes_ ? Layout::guarded(input_bytes) : 0);
+
+  const std::size_t bytes = kHeader + workspace.layout().slots * slot_bytes_;
+  if (!is_needed() || memory().bytes >= bytes) return;
+  memory() = {};
+  memory() = allocator_.allocate(std::max(bytes, 16UL << 20U), Placement::device);
+}
+
+std::byte* Staging::result_at(int slot) const {
+  return memory().data() + kHeader + slot % workspace_->layout().slots * slot_bytes_ + kGuard;
+}
+
+std::byte* Staging::planes_at(int slot) const {
+  return result_at(slot) + Layout::guarded(result_bytes_);
+}
+
+cuda::WideImage Staging::wide_result(int slot) const {
+  const std::size_t sample = workspace_->output().format.sample_bytes();
+  const infer::ResultLayout& result = plan_->result;
+  return {result_at(slot), plan_->result_pitch, result.step * sample,
+          result.planar ? result_plane_bytes_ : sample, result.channels};
+}
+
+void Staging::copy(std::byte* in_workspace, std::byte* staged, std::size_t bytes, Way way) {
+  if (way == Way::out) std::swap(in_workspace, staged);
+  queue_.copy_bytes(in_workspace, staged, bytes);
+}
+
+void Staging::copy_guards(int slot, Way way) {
+  const PixelSpan output = workspace_->output(slot);
+  copy(output.data - kGuard, result_at(slot) - kGuard, kGuard, way);
+  copy(output.data + output.bytes(), result_at(slot) + result_bytes_, kGuard, way);
+}
+
+void Staging::copy_input(int slot, std::byte* staged, Way way) {
+  const PixelSpan input = workspace_->input(slot);
+  for (int plane = 0; plane < input.format.planes(); ++plane)
+    copy(input.data + plane * input.plane_pitch(), staged + plane * input_plane_bytes_,
+         input.plane_pitch(), way);
+}
+
+void Staging::stage(int slot) {
+  if (stages_planes_) copy_input(slot, planes_at(slot), Way::in);
+  if (!stages_result_) return;
+  copy_guards(slot, Way::in);
+  if (plan_->result.in_place) return copy_input(slot, result_at(slot), Way::in);
+  check(cuda::launch_spread(workspace_->output(slot), wide_result(slot), cudaStreamLegacy),
+        "spread");
+}
+
+std::optional<Staging::Images> Staging::images_for(PixelView input, int slot) const {
+  const PixelSpan output = workspace_->output(slot);
+  const bool is_copy = input.data != workspace_->input(slot).data;
+  if (is_copy && input_plane_bytes_ != input.plane_pitch()) return std::nullopt;
+  Images images{{{input.data, input.bytes()}, {output.data, output.bytes()}},
+                input.format.planar ? input_plane_bytes_ : input.bytes() / input.format.channels(),
+                result_plane_bytes_};
+  ImageAddresses& extents = images.extents;
+  if (stages_planes_) extents.input = {planes_at(slot), input.format.planes() * input_plane_bytes_};
+  if (stages_result_) extents.output = {result_at(slot), result_bytes_};
+  if (plan_->result.in_place)
+    extents.input = extents.output = is_copy ? extents.input : extents.output;
+  return images;
+}
+
+void Staging::gather(int first_slot, int last_slot) {
+  auto* const on_device = memory().data<cuda::Disagreement>();
+  cuda::Disagreement found;
+  queue_.copy_bytes(reinterpret_cast<const std::byte*>(&found), memory().data(), sizeof(found));
+  const infer::ResultLayout& result = plan_->result;
+  for (int slot = first_slot; slot <= last_slot; ++slot) {
+    // A kernel that has changed its input must be seen to have done so.
+    if (stages_planes_) copy_input(slot, planes_at(slot), Way::out);
+    if (!stages_result_) continue;
+    copy_guards(slot, Way::out);
+    const PixelSpan input = workspace_->input(slot);
+    cuda::WideImage original = wide_result(slot);
+    const bool lies_alike = input.format.planar == result.planar && original.pitch == input.pitch;
+    original.data = result.in_place && lies_alike ? input.data : nullptr;
+    if (result.planar) original.channel_bytes = input.plane_pitch();
+    check(cuda::launch_gather(wide_result(slot), original, workspace_->output(slot), on_device,
+                              cudaStreamLegacy),
+          "gather");
+  }
+  queue_.copy_bytes(memory().data(), reinterpret_cast<std::byte*>(&found), sizeof(found));
+  queue_.wait();
+  if (found.count == 0) return;
+  const auto width = static_cast<unsigned>(workspace_->layout().size.width);
+  throw KernelError("the three channels of its result differ in {}, the first at ({}, {})",
+                    counted(static_cast<std::int64_t>(found.count), "pixel"), found.first % width,
+                    found.first / width);
+}
+
+}  // namespace lumascope::worker

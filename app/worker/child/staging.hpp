@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cuda/channels.hpp"
+#include "worker/child/driver.hpp"
+
+namespace lumascope::worker {
+
+/// Gives a bare kernel the images that it was written for, where those are not a workspace's own:
+/// one to work on in place, one with the gray in several channels, or three planes that are each
+/// aligned. They are filled before a launch and read back after it, both outside the timing.
+///
+/// A staged result has the output's fill in every channel and a copy of its guard bands around it,
+/// so unwritten pixels and overruns show as they do for any kernel.
+class Staging {
+ public:
+  /// What one launch works on.
+  struct Images {
+    ImageAddresses extents;
+    std::size_t input_plane_bytes = 0;
+    std::size_t output_plane_bytes = 0;
+  };
+
+  Staging(Allocator& allocator, Queue& queue) : allocator_(allocator), queue_(queue) {}
+
+  /// Both must last for as long as the other functions are called.
+  void lay_out(const Workspace& workspace, const infer::LaunchPlan& plan);
+  bool is_needed() const { return stages_result_ || stages_planes_; }
+  std::span<const std::byte> scratch() const { return {memory().data(), memory().bytes}; }
+
+  void stage(int slot);
+  /// Nothing if `input` is a copy whose planes are not aligned as the kernel may expect.
+  std::optional<Images> images_for(PixelView input, int slot) const;
+  /// Throws KernelError if a pixel's channels differ.
+  void gather(int first_slot, int last_slot);
+
+ private:
+  enum class Way { in, out };
+
+  /// All the kernels of a worker take turns with one buffer.
+  static Buffer& memory();
+  std::byte* result_at(int slot) const;
+  std::byte* planes_at(int slot) const;
+  cuda::WideImage wide_result(int slot) const;
+  void copy(std::byte* in_workspace, std::byte* staged, std::size_t bytes, Way way);
+  void copy_guards(int slot, Way way);
+  void copy_input(int slot, std::byte* staged, Way way);
+
+  Allocator& allocator_;
+  Queue& queue_;
+  const Workspace* workspace_ = nullptr;
+  const infer::LaunchPlan* plan_ = nullptr;
+  bool stages_result_ = false;
+  bool stages_planes_ = false;
+  std::size_t input_plane_bytes_ = 0;  ///< From one staged plane to the next.
+  std::size_t result_plane_bytes_ = 0;
+  std::size_t result_bytes_ = 0;
+  std::size_t slot_bytes_ = 0;
+};
+
+}  // namespace lumascope::worker

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "worker/protocol.hpp"
+#include "worker/ptx.hpp"
+
+namespace lumascope::worker {
+
+// Both give what follows the name of the fault: ", writing 12 bytes past the end of the output, at
+// mine.cu:9".
+
+/// `library` is what the crash's site is an offset in.
+std::string describe_host_crash(const Crash& crash, const std::filesystem::path& library);
+std::string describe_device_crash(Crash crash, const CheckedPtx& code);
+
+}  // namespace lumascope::worker

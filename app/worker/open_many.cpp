@@ -1,0 +1,64 @@
+#include "worker/open_many.hpp"
+
+#include <semaphore>
+
+#include "core/interrupt.hpp"
+#include "core/task.hpp"
+
+namespace lumascope {
+namespace {
+
+/// Takes one of a limited number of places for as long as it lives.
+class Place {
+ public:
+  Place(std::counting_semaphore<>& places, const std::stop_token& stop) : places_(places) {
+    while (!places_.try_acquire_for(std::chrono::milliseconds(20))) throw_if_stopped(stop);
+  }
+  Place(const Place&) = delete;
+  Place& operator=(const Place&) = delete;
+  ~Place() { places_.release(); }
+
+ private:
+  std::counting_semaphore<>& places_;
+};
+
+}  // namespace
+
+std::vector<OpenedKernel> open_many(const std::vector<KernelSpec>& specs, const Formats& formats,
+                                    Backend& backend, const Progress& progress,
+                                    const std::stop_token& stop) {
+  // More compilers than cores would only take more memory.
+  std::counting_semaphore<> compilers(std::max(2U, std::thread::hardware_concurrency()));
+  std::map<std::string, std::shared_ptr<worker::Worker>> workers;
+  std::vector<Task<std::unique_ptr<Kernel>>> opening;
+  opening.reserve(specs.size());
+  for (const KernelSpec& spec : specs) {
+    std::shared_ptr<worker::Worker> worker;
+    if (!spec.parameters.empty()) {
+      if (!workers.contains(spec.source)) workers[spec.source] = start_worker(spec, backend.device);
+      worker = workers[spec.source];
+    }
+    opening.emplace_back([&, worker](const std::stop_token& abandoned) {
+      const Place place(compilers, abandoned);
+      return open_kernel(spec, formats, backend, stop, worker);
+    });
+  }
+
+  std::vector<OpenedKernel> opened;
+  for (std::size_t i = 0; i < specs.size(); ++i) {
+    OpenedKernel one{.name = specs[i].name_among(specs), .profile = KernelProfile::of(specs[i])};
+    const std::string step = "building " + label_with(one.name, specs[i].parameters);
+    while (!opening[i].ready(std::chrono::milliseconds(100)))
+      progress(static_cast<double>(i) / static_cast<double>(specs.size()), step);
+    try {
+      one.kernel = opening[i].take();
+      one.profile = one.kernel->profile();
+    } catch (const KernelError& error) {
+      one.build_error = error.what();
+    }
+    opened.push_back(std::move(one));
+  }
+  return opened;
+}
+
+}  // namespace lumascope

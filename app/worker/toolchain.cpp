@@ -1,0 +1,64 @@
+#include "worker/toolchain.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <sstream>
+
+#include "core/error.hpp"
+#include "core/interrupt.hpp"
+#include "core/stopwatch.hpp"
+#include "worker/kernel_cache.hpp"
+#include "worker/process.hpp"
+
+namespace lumascope::worker {
+
+namespace fs = std::filesystem;
+
+std::optional<fs::path> find_tool(const fs::path& program) {
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(formatted("{}:{}:/usr/local/cuda/bin",
+                                       (support_folder() / "toolchain").string(),
+                                       path == nullptr ? "" : path));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const fs::path found = folder / program;
+    // The folder is resolved but not the name, which tells wrappers such as ccache what to be.
+    if (access(found.c_str(), X_OK) == 0)
+      return canonical(absolute(found).parent_path()) / found.filename();
+  }
+  return std::nullopt;
+}
+
+fs::path find_compiler(const char* variable, const char* name) {
+  const char* chosen = std::getenv(variable);
+  const fs::path program = chosen != nullptr && *chosen != '\0' ? chosen : name;
+  if (const std::optional<fs::path> found = find_tool(program)) return *found;
+  throw KernelError("cannot find the compiler {}: install it, or set {} to its path",
+                    program.string(), variable);
+}
+
+bool run_tool(std::vector<std::string> command, const fs::path& log, const std::stop_token& stop) {
+  constexpr int kPatienceSeconds = 600;
+  command.insert(command.begin(), {support_folder() / "worker", "supervise"});
+  const Process tool(std::move(command), log);
+  for (const Stopwatch running; running.seconds() < kPatienceSeconds;) {
+    if (const auto ending = tool.ending()) return ending->success;
+    throw_if_stopped(stop);
+    std::array<std::byte, 1> never{};
+    tool.receive(never);
+  }
+  throw KernelError("the compiler was still running after {} s", kPatienceSeconds);
+}
+
+Scratch::Scratch() : path_(cache_folder() / "build-XXXXXX") {
+  if (mkdtemp(path_.data()) == nullptr)
+    throw KernelError("cannot write in {}: {}", cache_folder().string(), std::strerror(errno));
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace lumascope::worker

@@ -1,0 +1,86 @@
+"""How bare __global__ functions are read. --info tells that without a GPU."""
+
+import re
+
+from bare_kernels import BYTES, KERNELS
+from harness import EXAMPLES, ROOT, ProgramTest
+
+
+class Inference(ProgramTest):
+    def reading(self, source, *flags):
+        return self.report("--info", "--kernel", self.write("k.cu", source), *flags)
+
+    def roles(self, report):
+        return " ".join(argument["role"] for argument in report["arguments"])
+
+    def refuses(self, source, *flags, saying):
+        self.refused("--info", "--kernel", self.write("k.cu", source), *flags, saying=saying)
+
+    def test_each_shape_is_read(self):
+        for name, kernel in KERNELS.items():
+            with self.subTest(name):
+                report = self.reading(kernel.source, *kernel.flags)
+                self.assertEqual(
+                    (report["entry"], report["pixels"], report["dimensions"], self.roles(report)),
+                    kernel[:4],
+                )
+                self.assertIn(f"weights {kernel.weights}", report["assumed"])
+                self.assertNotIn("\n", report["assumed"])
+
+    def test_a_file_reads_the_same_however_it_was_saved(self):
+        clean = self.reading(BYTES)
+        for name, saved in [
+            ("Windows", b"\xef\xbb\xbf" + BYTES.replace("\n", "\r\n").encode()),
+            ("Latin-1", b"// gr\xfc\xdf\n" + BYTES.encode()),
+            ("an old one in a comment", "/* __global__ void old(int* a) {} */\n" + BYTES),
+            ("an old one turned off", "#if 0\n__global__ void old(int* a) {}\n#endif\n" + BYTES),
+            ("solve in a comment", "// This will solve (a) and (b).\n" + BYTES),
+            ("declared first", BYTES.partition(" {")[0] + ";\n" + BYTES),
+        ]:
+            with self.subTest(name):
+                self.assertEqual(self.reading(saved), clean)
+
+    def test_what_a_parameter_does_goes_before_its_position(self):
+        source = BYTES.replace("int width, int height", "int q, int p")
+        report = self.reading(source.replace("width", "p").replace("height", "q"))
+        self.assertEqual(self.roles(report), "input output height width")
+
+    def test_several_kernels_are_listed(self):
+        source = BYTES + BYTES.replace("rgb2gray", "other")
+        self.refuses(source, saying="--entry, from rgb2gray, other")
+        self.refuses(source, "--entry", "third", saying="rgb2gray, other")
+        self.assertEqual(self.reading(source, "--entry", "other")["entry"], "other")
+        self.refuses(KERNELS["a_template"].source, "--entry", "gray", saying="gray<Pixel, N>")
+
+    def test_an_unknown_parameter_is_named_with_its_flag(self):
+        source = BYTES.replace("int height", "int height, float gain").replace(
+            "= 0.299", "= gain * 0.299"
+        )
+        self.refuses(source, saying="--arg gain=")
+        report = self.reading(source, "--arg", "gain=1")
+        self.assertEqual(self.roles(report), "input output width height value")
+        self.refuses(source, "--arg", "gian=1", saying="gian")
+
+    def test_flags_go_before_comments_and_comments_before_guesses(self):
+        source = "// lumascope: --block 32x8 --pixels bgr8\n" + BYTES
+        report = self.reading(source)
+        self.assertEqual((report["block"], report["pixels"]), ([32, 8], "bgr8"))
+        report = self.reading(source, "--block", "64x2", "--pixels", "rgb8", "--weights", "bt709")
+        self.assertEqual((report["block"], report["pixels"]), ([64, 2], "rgb8"))
+        self.assertEqual(report["weights"], [0.2126, 0.7152, 0.0722])
+
+    def test_a_comment_can_hold_nothing_but_such_flags(self):
+        for words in ("--kernel-flags=-DX", "--python evil", "-o file.png", "--block", "--block x"):
+            self.refuses(f"// lumascope: {words}\n{BYTES}", saying=f"// lumascope: {words}")
+
+    def test_a_file_with_solve_keeps_the_default_weights(self):
+        report = self.reading((EXAMPLES / "starter.cu").read_text().replace("0.2989", "0.299"))
+        self.assertEqual((report["entry"], report["weights"][0]), ("solve", 0.2989))
+        self.refused("--info", EXAMPLES / "starter.cu", "--block", "32", saying="no solve")
+
+    def test_the_readme_shows_the_example_of_five_lines(self):
+        example = (EXAMPLES / "bare.cu").read_text()
+        shown = re.search(r"```cuda\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+        self.assertIn(shown, example)
+        self.assertEqual(len(shown.splitlines()), 5)
+        self.assertEqual(self.reading(shown)["pixels"], "rgb8")

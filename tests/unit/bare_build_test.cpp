@@ -1,0 +1,84 @@
+// Building a bare kernel needs a compiler, but no GPU.
+
+#include <gtest/gtest.h>
+
+#include "core/read_text.hpp"
+#include "support/scratch_folder.hpp"
+#include "worker/build.hpp"
+#include "worker/ptx.hpp"
+#include "worker/toolchain.hpp"
+
+namespace lumascope::test {
+namespace {
+
+class BareBuild : public testing::Test {
+ protected:
+  worker::Build build(const std::string& source, Parameters parameters = {}) {
+    KernelSpec spec = KernelSpec::parse(folder.write("k.cu", source));
+    spec.parameters = std::move(parameters);
+    const auto file = worker::read_kernel_file(spec);
+    worker::Paths inputs;
+    return worker::build_bare(spec, *file, file->read(), {.architecture = 90}, {}, inputs);
+  }
+  std::string error_of(const std::string& source) {
+    try {
+      build(source);
+    } catch (const KernelError& error) {
+      return error.what();
+    }
+    return "";
+  }
+  static KernelFacts facts_of(const worker::Build& built) {
+    KernelFacts facts;
+    worker::add_code_facts(built.ptx, built.detail.substr(0, built.detail.find('\n')), facts);
+    return facts;
+  }
+  static std::string example_with(const std::string& red_weight) {
+    std::string source = read_text("assets/kernels/bare.cu");
+    return source.replace(source.find(".299"), 4, red_weight);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(BareBuild, TakesNvrtcEvenForAWholeProgram) {
+  const worker::Build built =
+      build("#include <iostream>\n#include <opencv2/absent.hpp>\n" + example_with(".299") +
+            "int main() { cv::Mat image; std::cout << image; }\n");
+  EXPECT_EQ(built.compiler, "NVRTC");
+  EXPECT_EQ(facts_of(built).load_widths, 1);
+  EXPECT_GT(facts_of(built).double_operations, 0);
+}
+
+TEST_F(BareBuild, TakesNvccForTheHostsHeaders) {
+  const worker::Build built = build("#include <cmath>\n" + example_with("std::fabs(.299)"));
+  EXPECT_EQ(built.compiler, "nvcc");
+  EXPECT_EQ(facts_of(built).store_widths, 1);
+}
+
+TEST_F(BareBuild, GivesErrorsAtTheirOwnLinesAndNamesAMissingHeader) {
+  EXPECT_NE(error_of(example_with("kRed")).find("k.cu(7)"), std::string::npos);
+  EXPECT_NE(error_of("#include <absent.h>\n" + example_with("kRed")).find("absent.h"),
+            std::string::npos);
+}
+
+TEST_F(BareBuild, SweepsAMacroThatTheFileDefines) {
+  const std::string source = read_text("assets/kernels/advice/doubles.cu");
+  EXPECT_GT(facts_of(build(source, {{"ADVISED", "0"}})).double_operations, 0);
+  EXPECT_EQ(facts_of(build(source, {{"ADVISED", "1"}})).double_operations, 0);
+}
+
+TEST_F(BareBuild, HasCheckedCodeThatAssemblesAndKnowsItsLines) {
+  const worker::CheckedPtx checked(build(example_with(".299")).ptx);
+  ASSERT_EQ(checked.sites.size(), 4);
+  EXPECT_TRUE(checked.sites.back().is_write);
+  EXPECT_EQ(checked.sites.back().place, "k.cu:7");
+  const std::filesystem::path log = folder.path / "log";
+  EXPECT_TRUE(worker::run_tool({worker::find_tool("ptxas").value_or("ptxas"), "-arch=sm_90", "-o",
+                                folder.path / "cubin", folder.write("checked.ptx", checked.text)},
+                               log, {}))
+      << read_text(log);
+}
+
+}  // namespace
+}  // namespace lumascope::test
