@@ -52,7 +52,11 @@ class Kernel {
   struct OtherReading {
     std::string flags;  ///< That ask for it.
     std::unique_ptr<Kernel> kernel;
-    bool hides_missing_check = false;  ///< It leaves no thread outside the image.
+    enum class Kind {
+      other_guess,
+      other_block,    ///< Than the one that was stated.
+      single_thread,  ///< For each block, which leaves no thread outside the image.
+    } kind = Kind::other_guess;
   };
   /// For a kernel whose launch had to be worked out. Use them on the thread that uses this one.
   virtual std::vector<OtherReading> other_readings() const { return {}; }

@@ -15,6 +15,8 @@ int parse_count(std::string_view text, int least) {
 
 Size parse_block(std::string_view text) {
   const std::size_t cross = text.find_first_of("xX");
+  if (cross != text.find_last_of("xX"))
+    throw InputError("a block has one or two dimensions, as in 256 or 32x8");
   return {parse_count(text.substr(0, cross), 1),
           cross == std::string_view::npos ? 1 : parse_count(text.substr(cross + 1), 1)};
 }

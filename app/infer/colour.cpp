@@ -15,8 +15,9 @@ constexpr double kSameWeight = 0.002;
 /// One of the three parts of a gray.
 struct Term {
   double weight = 0;
-  double place = 0;  ///< Where in the input it is from.
-  std::string name;  ///< What the kernel calls it.
+  double place = 0;        ///< Where in the input it is from.
+  std::string name;        ///< What the kernel calls it.
+  double table_place = 0;  ///< Where its weight is, if that is read from an array.
 };
 
 /// In the order of their places. Empty unless some store is a weighted sum of three things.
@@ -40,6 +41,10 @@ std::vector<Term> find_terms(const Study& study) {
       const double place = load.address.at(numbers) + (from == nullptr ? 0 : 1e9 * from->plane);
       terms[place] = {factors.size() == 1 ? terms[place].weight + coefficient : 0, place,
                       load.name};
+      for (const std::string& other : factors) {
+        if (is_load(other) && other != *pixel)
+          terms[place].table_place = study.behaviour.load_of(other).address.at(numbers);
+      }
     }
     // An alpha may be carried along in a packed word, and several results may be too.
     std::vector<Term> found;
@@ -49,7 +54,7 @@ std::vector<Term> find_terms(const Study& study) {
   return {};
 }
 
-bool is_blue_first(const Study& study, const std::vector<Term>& terms) {
+bool is_blue_first(Study& study, const std::vector<Term>& terms) {
   const Argument& input = *std::ranges::find_if(study.reading.arguments, is_read, &Argument::role);
   Sentences names = input.type.members;
   if (!terms.empty()) names = {terms[0].name, terms[1].name, terms[2].name};
@@ -61,7 +66,10 @@ bool is_blue_first(const Study& study, const std::vector<Term>& terms) {
   // If the input says that it is RGB, swapped weights are a mistake and must be found as one.
   if (has_part(input.name, {"rgb"}) || (is_plane(input.role) && !input.is_guess)) return false;
   if (has_part(input.name, {"bgr"}) || has_part(study.entry.name, {"bgr"})) return true;
-  return !terms.empty() && terms.front().weight < 0.9 * terms.back().weight;
+  const bool leans_blue = !terms.empty() && terms.front().weight < 0.9 * terms.back().weight;
+  study.reading.is_order_a_guess =
+      leans_blue && !has_part(study.entry.name, {"rgb"}) && !study.flags.problem.formats;
+  return study.reading.is_order_a_guess;
 }
 
 /// Whichever colour has which, since a swap must not change the set that they are judged by.
@@ -115,13 +123,20 @@ std::optional<Weights> weights_in(Tokens code) {
 
 void find_constant_weights(Study& study) {
   for (const Declaration& global : study.program.declarations) {
-    if (global.is_function || !mentions(global.head, "__constant__") ||
-        mentions(global.tokens, "=") || mentions(global.tokens, "{") || global.names.size() != 1 ||
-        !study.behaviour.names.contains(global.names[0]))
+    // An integer in global memory may well be a counter that starts at zero.
+    const bool is_constant = mentions(global.head, "__constant__");
+    const bool is_on_device =
+        is_constant || (mentions(global.head, "__device__") && mentions(global.head, "float"));
+    const auto is_used = [&](const std::string& name) {
+      return study.behaviour.names.contains(name);
+    };
+    if (global.is_function || !is_on_device || mentions(global.tokens, "=") ||
+        mentions(global.tokens, "{") || std::ranges::none_of(global.names, is_used))
       continue;
     const std::string declared = spell(global.tokens);
-    if (!has_part(declared, {"float3 ", "float4 "}) &&
-        !(mentions(global.head, "float") && mentions(global.head, "["))) {
+    const bool holds_three = has_part(declared, {"float3 ", "float4 "}) ||
+                             (mentions(global.head, "float") && mentions(global.head, "["));
+    if (!is_constant || !holds_three || global.names.size() > 1) {
       throw InputError(
           "{} reads {}, which only the file's host code fills: give it a value where it is "
           "declared",
@@ -139,6 +154,7 @@ void find_colour(Study& study, Formats formats) {
   if (is_blue_first(study, terms)) {
     formats.input.order = formats.input.has_alpha() ? ChannelOrder::bgra : ChannelOrder::bgr;
     std::ranges::reverse(terms);
+    reading.takes_blue_weight_first = !terms.empty() && terms[0].table_place > terms[2].table_place;
   }
   find_constant_weights(study);
 

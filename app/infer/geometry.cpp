@@ -1,16 +1,13 @@
-// The grid and the block: what each axis runs along, and how many pixels a thread takes.
+// The grid: what each axis runs along, and how many pixels a thread takes.
 
 #include <cmath>
 
-#include "infer/names.hpp"
 #include "infer/study.hpp"
 
 namespace lumascope::infer {
 namespace {
 
 using Extent = Axis::Extent;
-
-constexpr int kMostThreads = 1024;
 
 std::string on_axis(const char* variable, int axis) {
   return formatted("{}.{}", variable, axis == 0 ? 'x' : 'y');
@@ -22,8 +19,7 @@ class Surveyor {
   explicit Surveyor(Study& study)
       : study_(study), reading_(study.reading), numbers_(study.numbers_for({1, 1})) {
     const Formats& formats = reading_.problem.formats;
-    const int step = reading_.result.step == 0 ? formats.input.channels() : reading_.result.step;
-    pixel_bytes_ = step * formats.output.sample_bytes();
+    pixel_bytes_ = study.samples_between_stores * formats.output.sample_bytes();
     // In an image one pixel wide, a row is a step of one pixel too.
     for (const Argument& argument : reading_.arguments) {
       const double shared = reading_.result.shared_pitch_unit;
@@ -31,6 +27,10 @@ class Surveyor {
         numbers_[argument.name] = pixel_bytes_ / (shared > 0 ? shared : argument.unit);
     }
     address_ = widest(study.image_stores(), numbers_).value_or(Access{}).address;
+    // An index from a call that the walk cannot follow, as into cooperative groups, tells nothing.
+    const auto is_opaque = [](const std::string& unknown) { return unknown.starts_with('?'); };
+    if (address_.has_any(is_opaque) && !address_.has("blockIdx.x") && !address_.has("blockIdx.y"))
+      address_ = {};
   }
 
   void find_axes() {
@@ -96,6 +96,8 @@ class Surveyor {
                              (axis.per_block > 0 ? axis.per_block : axis.per_thread);
         if (std::isfinite(scale) && scale > 0) scales.push_back(scale);
       }
+      // What the file's own launch passes goes first, or a wrong comparison would be made right.
+      if (const std::optional<double> own = own_scale(count)) scales = {*own};
       if (scales.empty() ||
           std::ranges::any_of(scales, [](double s) { return std::abs(s - 1) < 1e-9; }))
         continue;
@@ -105,6 +107,14 @@ class Surveyor {
   }
 
  private:
+  /// The 3 of `width * height * 3`, if the file's launch passes such a product.
+  std::optional<double> own_scale(const Argument& count) const {
+    const Value* passed = study_.own_argument(count);
+    if (passed == nullptr || passed->number.terms().size() != 1) return std::nullopt;
+    const auto& [factors, coefficient] = *passed->number.terms().begin();
+    return factors.size() == 2 ? std::optional(coefficient) : std::nullopt;
+  }
+
   double pixels_per(const char* variable, int axis, int threads) const {
     Numbers numbers = numbers_;
     numbers[on_axis("blockDim", axis)] = threads;
@@ -160,67 +170,13 @@ class Surveyor {
   Polynomial address_;
 };
 
-std::optional<int> count_of(const Value& value) {
-  const double count = value.number.constant().value_or(0);
-  return count >= 1 && count < 1e7 ? std::optional(static_cast<int>(count)) : std::nullopt;
-}
-
-std::optional<Size> own_block(const Entry& entry) {
-  if (!entry.launch || entry.launch->configuration.size() < 2) return std::nullopt;
-  const Value& block = entry.launch->configuration[1];
-  const std::optional<int> x = count_of(block.parts.empty() ? block : block.parts[0]);
-  const std::optional<int> y = block.parts.size() > 1 ? count_of(block.parts[1]) : 1;
-  return x && y ? std::optional(Size{*x, *y}) : std::nullopt;
-}
-
-/// Within `__launch_bounds__`, which a kernel in one dimension usually means to reach.
-Size within_bounds(Size block, const Study& study) {
-  const Tokens head = study.entry.kernel->head;
-  Cursor cursor(head.subspan(find_outside(head, "__launch_bounds__")));
-  if (!cursor.take("__launch_bounds__")) return block;
-  const Tokens first = Cursor(cursor.take_bracketed()).take_until(",");
-  const int most =
-      count_of(study.entry.make_walker(study.program).evaluate(first)).value_or(kMostThreads);
-  if (block.height == 1)
-    return {study.reading.axes[0].per_block > 0 ? std::min(block.width, most) : most, 1};
-  const int width = std::min(block.width, most);
-  return {width, std::min(block.height, most / width)};
-}
-
-int dynamic_shared_bytes(const Study& study) {
-  const Reading& reading = study.reading;
-  const bool has_any = std::ranges::any_of(study.program.declarations, [&](const Declaration& one) {
-    const bool is_used = &one == study.entry.kernel ||
-                         (!one.names.empty() && study.behaviour.names.contains(one.names[0]));
-    return is_used && has_part(spell(one.tokens), {"extern __shared__", "__shared__ extern"});
-  });
-  if (!has_any) return 0;
-  const std::optional<HostLaunch>& launch = study.entry.launch;
-  const int own = launch && launch->configuration.size() > 2
-                      ? count_of(launch->configuration[2]).value_or(0)
-                      : 0;
-  if (own > 0 && reading.block == own_block(study.entry)) return own;
-  // Room for the block's pixels as four floats each, as far as any GPU allows without asking.
-  const double pixels = static_cast<double>(reading.block.pixels()) * reading.axes[0].per_thread *
-                        reading.axes[1].per_thread;
-  return std::max(own, static_cast<int>(std::min(16 * pixels, 48.0 * 1024)));
-}
-
 }  // namespace
 
 void find_geometry(Study& study) {
-  Reading& reading = study.reading;
-  const LaunchFlags& flags = study.flags;
   Surveyor surveyor(study);
   surveyor.find_axes();
   surveyor.scale_count();
-  reading.block_is_row = !flags.block && surveyor.is_block_a_row();
-  reading.block = flags.block.value_or(
-      own_block(study.entry).value_or(within_bounds(surveyor.usual_block(), study)));
-  if (flags.per_thread)
-    reading.axes[0] = {reading.axes[0].extent, static_cast<double>(*flags.per_thread)};
-  for (Axis& axis : reading.axes) axis.must_divide &= !flags.block;
-  reading.shared_bytes = flags.shared_bytes.value_or(dynamic_shared_bytes(study));
+  choose_block(study, surveyor.usual_block(), surveyor.is_block_a_row());
 }
 
 }  // namespace lumascope::infer

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "core/read_text.hpp"
 #include "infer/launch_plan.hpp"
 #include "infer/source/extract.hpp"
 #include "infer/study.hpp"
@@ -29,6 +30,13 @@ Sentences split_words(std::string_view line) {
   return words;
 }
 
+/// Libraries have functions of that name too, but those return something.
+bool may_define_solve(const std::filesystem::path& file) {
+  std::error_code none;
+  return is_regular_file(file, none) &&
+         spell(tokenize(read_text(file))).find("void solve(") != std::string::npos;
+}
+
 }  // namespace
 
 KernelFile::KernelFile(std::filesystem::path path, const std::vector<std::string>& compiler_flags,
@@ -54,9 +62,9 @@ bool KernelFile::is_bare() const {
   const bool has_kernel = std::ranges::any_of(program_.declarations, &Declaration::is_kernel);
   const std::vector<const Declaration*> solves = program_.functions("solve");
   // One that the walk cannot see, as behind an #if, must still be used.
-  const bool has_solve = solves.empty()
-                             ? source_.words.contains("solve") || mentions(source_.tokens, "solve")
-                             : !std::ranges::all_of(solves, &Declaration::is_kernel);
+  const bool has_solve = solves.empty() ? source_.called.contains("solve") ||
+                                              std::ranges::any_of(source_.unread, may_define_solve)
+                                        : !std::ranges::all_of(solves, &Declaration::is_kernel);
   return has_kernel && (!has_solve || !flags_.entry.empty());
 }
 
@@ -90,6 +98,7 @@ Reading KernelFile::read(LaunchFlags stronger) const try {
   study.walk();
   find_colour(study, find_pixel_layout(study));
   find_geometry(study);
+  find_limits(study);
   return study.reading;
 } catch (const InputError& error) {
   throw InputError("{}: {}", path_.string(), error.what());

@@ -83,13 +83,18 @@ LaunchPlan plan_launch(const Reading& reading, Size size, const Formats& formats
                      counts_rows_of_threads ? plan.block.height : 1),
                cover(reading.axes[1], size, plan.block.height, 1)};
   std::ranges::copy(weights.rounded(), plan.weights.begin());
+  if (reading.takes_blue_weight_first) std::swap(plan.weights[0], plan.weights[2]);
   plan.has_separate_planes =
       std::ranges::any_of(reading.arguments, [](const Argument& one) { return one.plane > 0; });
 
   ResultLayout& result = plan.result;
   if (result.step == 0) result.step = formats.input.channels();
+  const std::size_t dense_pitch =
+      std::size_t{1} * size.width * result.step * formats.output.sample_bytes();
+  result.needs_dense_rows =
+      output_pitch > dense_pitch && reading.find(Role::output_pitch) == nullptr;
   if (!result.is_plain())
-    plan.result_pitch = std::size_t{1} * size.width * result.step * formats.output.sample_bytes();
+    plan.result_pitch = result.in_place && reading.takes_pitches() ? input_pitch : dense_pitch;
   if (const Argument* pitch = reading.find(Role::input_pitch);
       pitch != nullptr && result.shared_pitch_unit > 0) {
     const double units = std::ceil(static_cast<double>(input_pitch) / pitch->unit);

@@ -141,6 +141,12 @@ void settle_weights(Study& study) {
 
 void find_number_roles(Study& study) {
   for (Argument* number : unsettled(study, false)) {
+    if (has_part(number->name, {"perthread", "per_thread", "coarsen"})) {
+      number->role = Role::value;
+      number->value =
+          study.flags.per_thread ? *study.flags.per_thread : study.own_value(*number).value_or(4);
+      continue;
+    }
     const bool is_batch = has_part(number->name, {"batch"}) && !has_part(number->name, {"stride"});
     number->role = number->type.lanes > 1 ? Role::size
                    : is_batch             ? Role::value

@@ -123,7 +123,13 @@ Formats find_pixel_layout(Study& study) {
   formats.input.planar = is_plane(input.role) || spans_planes(study, loads);
 
   const std::optional<std::pair<double, double>> steps = find_steps(study);
-  const std::pair by_types{input.type.lanes == 4 && input.type.lane_bytes == 1 ? 4 : 3, 1};
+  const auto bytes_in_pixel = [](const Argument& pointer, int otherwise) {
+    return pointer.type.lanes >= 3 && pointer.type.lanes <= 4 && pointer.type.lane_bytes == 1
+               ? pointer.type.lanes
+               : otherwise;
+  };
+  const std::pair by_types{bytes_in_pixel(input, 3),
+                           bytes_in_pixel(output, result.in_place ? 3 : 1)};
   const auto [inputs, outputs] =
       (steps ? channels_for(steps->first / formats.input.sample_bytes(),
                             steps->second / formats.output.sample_bytes(), formats.input.planar)
@@ -135,6 +141,7 @@ Formats find_pixel_layout(Study& study) {
   const bool stores_several =
       stores.size() > 1 ||
       (stores.size() == 1 && stores[0].type.lane_bytes > formats.output.sample_bytes());
+  study.samples_between_stores = outputs;
   result.planar = outputs == 1 && spans_planes(study, stores);
   result.step = stores_several || result.in_place ? outputs : 1;
   result.channels = result.planar || (result.step > 1 && stores_several) ? 3 : 1;

@@ -56,6 +56,14 @@ void find_pointer_roles(Study& study) {
     pointer->role = has_input() ? Role::output : Role::input;
     pointer->is_guess = true;
   }
+  // Of two that it writes, the one that it reads is an input, and the verdict will say so.
+  if (const Pointers written = pointers_with(study, Role::output);
+      !has_input() && written.size() == 2) {
+    const auto read = std::ranges::find_if(written, [&](const Argument* one) {
+      return std::ranges::count(study.behaviour.loads, one->name, &Access::memory) > 0;
+    });
+    if (read != written.end()) (*read)->role = Role::input;
+  }
   if (!has_input()) {
     for (Argument* pointer : pointers_with(study, Role::output)) pointer->role = Role::in_place;
   }

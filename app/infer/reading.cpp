@@ -33,6 +33,8 @@ const Argument* Reading::find(Role role) const {
 
 std::string to_string(const Reading& reading) {
   Sentences parts{to_string(reading.problem.formats)};
+  if (reading.is_order_a_guess) parts.back() += " (blue first, to go by its weights alone)";
+  if (reading.is_for_squares) parts.emplace_back("squares only");
   const ResultLayout& result = reading.result;
   if (result.channels > 1) parts.emplace_back("gray in every colour channel");
   if (result.channels == 1 && result.in_place) parts.emplace_back("gray in the first channel");
@@ -42,6 +44,7 @@ std::string to_string(const Reading& reading) {
                               to_string(*reading.unnamed_weights));
   }
   if (!reading.constant_weights.empty()) parts.back() += " put in " + reading.constant_weights;
+  if (reading.takes_blue_weight_first) parts.back() += " in BGR order";
   parts.push_back(formatted("{}-D", reading.dimensions));
   const bool shrinks = reading.axes[0].must_divide || reading.axes[1].must_divide;
   parts.push_back(reading.block_is_row ? "a block for each row"

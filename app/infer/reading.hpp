@@ -70,6 +70,9 @@ struct Argument {
   Polynomial value;       ///< For Role::value, in `width`, `height`, `pixels` and `channels`.
 };
 
+/// Of a block, on any GPU.
+inline constexpr int kMostThreads = 1024;
+
 /// How one of the grid's two axes covers the image.
 struct Axis {
   enum class Extent { none, width, height, pixels };
@@ -89,9 +92,10 @@ struct ResultLayout {
   bool planar = false;
   /// Bytes for each unit of the input's pitch, if that is the output's pitch too.
   double shared_pitch_unit = 0;
+  bool needs_dense_rows = false;  ///< The output is padded, and the kernel has no way to know.
 
   bool is_plain() const {
-    return !in_place && channels == 1 && step == 1 && shared_pitch_unit == 0;
+    return !in_place && channels == 1 && step == 1 && shared_pitch_unit == 0 && !needs_dense_rows;
   }
 };
 
@@ -104,10 +108,14 @@ struct Reading {
   int dimensions = 1;
   std::array<Axis, 2> axes;
   Size block{256, 1};
-  bool block_is_row = false;  ///< One thread for each pixel of a row.
+  bool block_is_row = false;     ///< One thread for each pixel of a row.
+  bool is_block_stated = false;  ///< By a flag or the file, and so no guess.
+  bool is_for_squares = false;   ///< One parameter is both sides.
   int shared_bytes = 0;
   /// A `__constant__` array that the file's own host code would have filled with the weights.
   std::string constant_weights;
+  bool takes_blue_weight_first = false;  ///< In that array, or in one that it is passed.
+  bool is_order_a_guess = false;  ///< Only the sizes of its weights say that blue comes first.
   /// The kernel's own, where they are the nearest named set's only roughly.
   std::optional<Weights> unnamed_weights;
   bool has_bounds_check = true;
@@ -115,10 +123,10 @@ struct Reading {
 
   /// Null if there is none.
   const Argument* find(Role role) const;
-  /// Whether its rows may be padded.
+  /// Whether it can be given an input with padded rows.
   bool takes_pitches() const {
-    return find(Role::input_pitch) != nullptr && find(Role::output_pitch) != nullptr &&
-           result.is_plain() && find(Role::red) == nullptr;
+    return find(Role::input_pitch) != nullptr && find(Role::red) == nullptr && !result.planar &&
+           !(result.in_place && result.step == 1);
   }
 };
 

@@ -64,8 +64,7 @@ Study::Study(const Program& whole, Entry chosen, LaunchFlags given)
     if (argument.type.kind != Type::Kind::unknown || argument.type.pointers > 0) continue;
     throw InputError(
         "{} takes {} {}, and only pointers, numbers and vectors of numbers can be passed. Launch "
-        "it "
-        "from a `solve` function",
+        "it from a `solve` function",
         entry.name, argument.declared, argument.name);
   }
   for (const auto& [name, meaning] : flags.arguments) {
@@ -103,7 +102,7 @@ std::vector<Access> Study::image_loads() const {
 
 std::vector<Access> Study::image_stores() const {
   return accesses_where(*this, behaviour.stores,
-                        [](Role role) { return is_read(role) || role == Role::output; });
+                        [](Role role) { return role == Role::in_place || role == Role::output; });
 }
 
 const Argument* Study::argument(const std::string& name) const {
@@ -126,12 +125,17 @@ Numbers Study::numbers_for(Size size) const {
   return numbers;
 }
 
-std::optional<double> Study::own_value(const Argument& argument) const {
+const Value* Study::own_argument(const Argument& argument) const {
   const auto index = static_cast<std::size_t>(&argument - reading.arguments.data());
-  if (entry.launch && index < entry.launch->arguments.size()) {
-    const Value& passed = entry.launch->arguments[index];
-    return passed.parts.empty() && passed.memory.empty() ? passed.number.constant() : std::nullopt;
-  }
+  return entry.launch && index < entry.launch->arguments.size() ? &entry.launch->arguments[index]
+                                                                : nullptr;
+}
+
+std::optional<double> Study::own_value(const Argument& argument) const {
+  if (const Value* passed = own_argument(argument))
+    return passed->parts.empty() && passed->memory.empty() ? passed->number.constant()
+                                                           : std::nullopt;
+  const auto index = static_cast<std::size_t>(&argument - reading.arguments.data());
   const Tokens by_default = entry.kernel->parameters[index].default_value;
   return by_default.empty() ? std::nullopt
                             : Walker(&program).evaluate(by_default).number.constant();

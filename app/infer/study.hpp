@@ -22,6 +22,8 @@ struct Study {
   const Argument* argument(const std::string& name) const;
   /// The parameters for an image of this size, in one block of one thread. Pitches are 0.
   Numbers numbers_for(Size size) const;
+  /// What the file's own launch passes for a parameter. Null if there is no such launch.
+  const Value* own_argument(const Argument& argument) const;
   /// What the file's own launch, or else the declaration, passes for a parameter, if a constant.
   std::optional<double> own_value(const Argument& argument) const;
   /// Throws InputError that names the parameter and how to settle it.
@@ -32,6 +34,9 @@ struct Study {
   LaunchFlags flags;
   Behaviour behaviour;
   Reading reading;
+  /// From one pixel's result to the next, even where that is a mistake and the output is plain
+  /// gray.
+  int samples_between_stores = 1;
 };
 
 /// By how much `value` changes when an unknown goes from 0 to 1.
@@ -41,7 +46,7 @@ double step_of(const Polynomial& value, const std::string& unknown, Numbers numb
 /// Nothing if there are none.
 std::optional<Access> widest(const std::vector<Access>& accesses, const Numbers& numbers);
 
-// The steps, in their order. Each has a file of its name.
+// The steps, in their order.
 void find_pointer_roles(Study& study);
 void find_number_roles(Study& study);
 /// All of the formats but the order of the colours.
@@ -49,5 +54,9 @@ Formats find_pixel_layout(Study& study);
 /// That order and the weights, which complete the problem.
 void find_colour(Study& study, Formats formats);
 void find_geometry(Study& study);
+/// The end of that step, with the block that the indexing suggests.
+void choose_block(Study& study, Size usual, bool indexes_by_row);
+/// The sizes that it is limited to. It throws for a kernel that no launch of ours can suit.
+void find_limits(Study& study);
 
 }  // namespace lumascope::infer

@@ -36,12 +36,22 @@ class Sweep {
       if (step.kind == SweepStep::Kind::large) require_ample_means(step.size);
       run_patterns(step);
     } catch (const CapacityError& error) {
-      notes.push_back(formatted("Left out at {}: {}.", size, error.what()));
+      note_left_out(size, error.what());
     }
     return true;
   }
 
  private:
+  /// One note for each reason, however many sizes it rules out.
+  void note_left_out(const std::string& size, const std::string& reason) {
+    const auto [known, is_new] = left_out_.try_emplace(reason, LeftOut{notes.size(), size});
+    if (is_new) notes.emplace_back();
+    LeftOut& sizes = known->second;
+    const std::int64_t more = sizes.count++;
+    notes[sizes.note] = formatted("Left out at {}{}: {}.", sizes.first,
+                                  more == 0 ? "" : " and " + counted(more, "more size"), reason);
+  }
+
   /// Nobody asked for this size, so a right kernel must not fail for want of time or memory.
   void require_ample_means(Size size) const {
     if (seconds_per_pixel_ * static_cast<double>(size.pixels()) > plan_.launch_seconds / 2)
@@ -91,11 +101,28 @@ class Sweep {
 
   CaseRunner& runner_;
   const SweepPlan& plan_;
+  struct LeftOut {
+    std::size_t note = 0;
+    std::string first;
+    std::int64_t count = 0;
+  };
+  std::map<std::string, LeftOut> left_out_;
   Stopwatch elapsed_;
   std::int64_t most_pixels_ = 0;
   double seconds_per_pixel_ = 0;
   double overread_seconds_ = 0;
 };
+
+void explain_failure(CaseRunner& runner, const SweepPlan& plan, const ValueSample& values,
+                     SweepReport& report) try {
+  report.reproduction = reproduce(runner, plan, report.cases);
+  report.diagnosis = find_causes(runner, plan, report, values);
+  const std::string contest = compare_with_contest(runner, plan.problem, report.cases);
+  if (!contest.empty() && report.reproduction.dependence.empty()) report.notes.push_back(contest);
+} catch (const CapacityError& error) {
+  // The verdict stands without a cause.
+  report.notes.push_back(formatted("The search for the cause ended early: {}.", error.what()));
+}
 
 /// A kernel that is told the pitches has to go by them, which dense rows cannot show. This comes
 /// after a sweep that has passed, so that a failure here has only that one cause.
@@ -147,10 +174,7 @@ SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
   report.diagnosis = values.findings;
   if (!report.passed()) {
     progress(1, "looking for the cause");
-    report.reproduction = reproduce(runner, plan, report.cases);
-    report.diagnosis = find_causes(runner, plan, report, values);
-    const std::string contest = compare_with_contest(runner, plan.problem, report.cases);
-    if (!contest.empty() && report.reproduction.dependence.empty()) report.notes.push_back(contest);
+    explain_failure(runner, plan, values, report);
   } else if (kernel.has_own_process()) {
     try_padded_rows(runner, plan, report);
   }

@@ -31,8 +31,8 @@ foreach(target lumascope_worker_library lumascope_worker_program)
 endforeach()
 add_dependencies(lumascope_worker lumascope_worker_program)
 
-set(headers bare_prelude.cuh launch_hook.hpp prelude.cuh solve_type.hpp)
-foreach(file ${headers} python/loader.py python/own_tensors.py python/run_submission.py
+set(build_files bare_prelude.cuh launch_hook.hpp prelude.cuh solve_type.hpp variant.map)
+foreach(file ${build_files} python/loader.py python/own_tensors.py python/run_submission.py
              python/submission_error.py python/task.py python/tensors.py python/worker_api.py
              python/contest/reference.py python/contest/utils.py)
   configure_file(child/${file} ${support}/${file} COPYONLY)
@@ -44,7 +44,7 @@ file(CREATE_LINK ${toolchain} ${support}/toolchain SYMBOLIC)
 
 install(TARGETS lumascope_worker_library lumascope_worker_program DESTINATION lib/lumascope
   COMPONENT program)
-list(TRANSFORM headers PREPEND child/)
-install(FILES ${headers} DESTINATION lib/lumascope COMPONENT program)
+list(TRANSFORM build_files PREPEND child/)
+install(FILES ${build_files} DESTINATION lib/lumascope COMPONENT program)
 install(DIRECTORY child/python DESTINATION lib/lumascope COMPONENT program
   FILES_MATCHING PATTERN *.py PATTERN __pycache__ EXCLUDE)

@@ -19,20 +19,12 @@ std::vector<std::string> flags_for_text(const KernelSpec& spec) {
   return flags;
 }
 
-/// In the text and not in flags, where nvcc would split a value at its commas.
-std::string with_macros(const KernelSpec& spec, const std::string& text) {
-  std::string macros;
-  for (const auto& [name, value] : spec.constants())
-    macros += formatted("#undef {0}\n#define {0} {1}\n", name, value);
-  return macros + text;
-}
-
 /// Compiles a text in place of the spec's file.
 fs::path compile_text(const KernelSpec& spec, const std::string& text, Target target,
                       const DeviceInfo& device, const std::stop_token& stop, Paths& inputs) {
   KernelSpec rewritten = spec;
   rewritten.options.compiler_flags = flags_for_text(spec);
-  const fs::path file = keep_in_cache(with_macros(spec, text), ".source");
+  const fs::path file = keep_in_cache(text, ".source");
   return compile(rewritten, file, target, device, stop, inputs);
 }
 
@@ -104,7 +96,7 @@ Build build_bare(const KernelSpec& spec, const infer::KernelFile& file,
   std::vector<std::string> flags = flags_for_text(spec);
   flags.push_back(formatted("-arch=sm_{}", device.architecture));
   const std::optional<NvrtcOutput> quick =
-      compile_with_nvrtc(with_macros(spec, text), reading.entry, flags, spec.options, stop);
+      compile_with_nvrtc(text, reading.entry, flags, spec.options, stop);
   if (quick && !quick->cubin.empty()) {
     if (!quick->messages.empty()) warn(quick->messages);
     return {keep_in_cache(quick->cubin, ".cubin"), detail_of(quick->symbol, quick->ptx, reading),

@@ -13,6 +13,7 @@ namespace fs = std::filesystem;
 
 std::vector<std::string> compiler_command(const KernelSpec& spec, const fs::path& source,
                                           Target target, const DeviceInfo& device) {
+  // With later forms of DWARF, addr2line overlooks the #line marks in a rewritten file.
   std::vector<std::string> command;
   if (spec.kind == KernelKind::cpp_file) {
     command = {find_compiler("CXX", "c++"),
@@ -20,6 +21,7 @@ std::vector<std::string> compiler_command(const KernelSpec& spec, const fs::path
                "-std=c++20",
                "-fPIC",
                "-pthread",
+               "-gdwarf-4",
                "-g1",
                "-x",
                "c++"};
@@ -34,11 +36,14 @@ std::vector<std::string> compiler_command(const KernelSpec& spec, const fs::path
   }
   if (spec.kind == KernelKind::cuda_file && target == Target::library) {
     command.insert(command.end(),
-                   {"-Xcompiler=-fPIC,-g1", "-include", support_folder() / "prelude.cuh",
+                   {"-Xcompiler=-fPIC,-gdwarf-4,-g1", "-include", support_folder() / "prelude.cuh",
                     "-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel"});
   }
   command.insert(command.end(),
                  {"-O3", target == Target::library ? "-shared" : "-fatbin", fs::absolute(source)});
+  if (target == Target::library && !spec.parameters.empty())
+    command.insert(command.end(),
+                   {"-Xlinker", "--version-script=" + (support_folder() / "variant.map").string()});
   // Or a library among the user's flags would be taken for source too.
   if (spec.kind == KernelKind::cpp_file) command.insert(command.end(), {"-x", "none"});
   std::ranges::copy(spec.options.compiler_flags, std::back_inserter(command));

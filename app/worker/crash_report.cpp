@@ -56,7 +56,8 @@ std::string at(const std::string& place) {
 }  // namespace
 
 std::string describe_host_crash(const Crash& crash, const std::filesystem::path& library) {
-  return describe_access(crash) + (crash.site == 0 ? "" : at(place_in(library, crash.site)));
+  return (crash.has_address ? describe_access(crash) : "") +
+         (crash.site == 0 ? "" : at(place_in(library, crash.site)));
 }
 
 std::string describe_device_crash(Crash crash, const CheckedPtx& code) {

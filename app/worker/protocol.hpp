@@ -68,6 +68,7 @@ struct Crash {
   Image output;
   /// The offset of the instruction in its library, or its number in checked PTX. 0 if unknown.
   std::uint64_t site = 0;
+  bool has_address = true;  ///< A processor does not tell one that no memory could have.
 };
 
 /// What came of a request.

@@ -44,13 +44,17 @@ std::vector<Kernel::OtherReading> UserKernel::other_readings() const {
   std::vector<OtherReading> others;
   for (LaunchFlags& doubt : reading_ ? doubts_about(*reading_) : std::vector<LaunchFlags>{}) {
     const Sentences words = doubt.words();
+    using Kind = OtherReading::Kind;
+    const Kind kind = doubt.block == Size{1, 1}                  ? Kind::single_thread
+                      : doubt.block && reading_->is_block_stated ? Kind::other_block
+                                                                 : Kind::other_guess;
     doubt.problem.formats = formats_;
     std::unique_ptr<UserKernel> other = copy_on(worker_, stop_);
     other->variant_ = variant_;
     other->crashes_traced_ = kMostCrashesTraced;
     try {
       other->reading_ = file_->read(doubt);
-      others.push_back({join(words, " "), std::move(other), doubt.block == Size{1, 1}});
+      others.push_back({join(words, " "), std::move(other), kind});
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // The parameters' types do not allow that reading.
     }
@@ -82,9 +86,10 @@ std::vector<std::filesystem::path> UserKernel::sources() const {
 }
 
 std::optional<std::string> UserKernel::refusal(const Layout& layout) const {
-  constexpr int kMostThreads = 1024;
-  if (reading_ && reading_->block_is_row && layout.size.width > kMostThreads)
+  if (reading_ && reading_->block_is_row && layout.size.width > infer::kMostThreads)
     return name() + " has a thread of one block for each pixel of a row, so 1,024 is its widest";
+  if (reading_ && reading_->is_for_squares && layout.size.width != layout.size.height)
+    return name() + " has one parameter for both sides, so it takes squares only";
   if (!layout.pitched || (reading_ && reading_->takes_pitches())) return std::nullopt;
   return name() + " takes dense images only";
 }
@@ -181,6 +186,10 @@ std::vector<std::string> UserKernel::caveats() const {
     caveats.push_back(name() +
                       " waits for the GPU itself, so its times include a round trip to the host.");
   }
+  if (reading_ && !reading_->takes_pitches() &&
+      std::ranges::any_of(reading_->arguments, infer::is_pitch, &infer::Argument::role))
+    caveats.push_back(spec_.name() +
+                      " gets dense rows only, so its use of a pitch is not checked.");
   if (reading_ && reading_->result.channels > 1)
     caveats.push_back(spec_.name() + " writes its gray three times, and GB/s counts it once.");
   return caveats;

@@ -251,6 +251,58 @@ KERNELS = {
                                  weights[2] * tile[3*t + 2];
         }""",
     ),
+    "one_pitch": Bare(
+        "k",
+        "rgb32f",
+        2,
+        "input input_pitch output width height",
+        "bt709",
+        in_2d(
+            "k(const float* in, size_t pitch, float* out, int width, int height)",
+            """const float* p = (const float*)((const char*)in + y * pitch) + 3 * x;
+            out[y * width + x] = 0.2126f * p[0] + 0.7152f * p[1] + 0.0722f * p[2];""",
+        ),
+    ),
+    "in_place_with_a_pitch": Bare(
+        "k",
+        "rgba8",
+        2,
+        "in_place input_pitch width height",
+        "bt601",
+        in_2d(
+            "k(unsigned char* image, int stride, int width, int height)",
+            """unsigned char* p = image + y * stride + 4 * x;
+            p[0] = p[1] = p[2] = 0.299f * p[0] + 0.587f * p[1] + 0.114f * p[2];""",
+        ),
+    ),
+    "a_block_for_each_row": Bare(
+        "k",
+        "rgba8",
+        1,
+        "input output height width",
+        "bt601",
+        """__global__ void k(const uchar4* in, unsigned char* out, int rows, int cols) {
+            int i = blockIdx.x * blockDim.x + threadIdx.x;
+            out[i] = .299f * in[i].x + .587f * in[i].y + .114f * in[i].z;
+        }
+        void convert(uchar4* in, unsigned char* out, int rows, int cols) {
+            k<<<rows, cols>>>(in, out, rows, cols);
+        }""",
+    ),
+    "cooperative_groups": Bare(
+        "k",
+        "bgr8",
+        1,
+        "input output pixels",
+        "gpumode",
+        """#include <cooperative_groups.h>
+        __constant__ float w[3];
+        __global__ void k(const unsigned char* bgr, unsigned char* out, int n) {
+            auto grid = cooperative_groups::this_grid();
+            for (int i = grid.thread_rank(); i < n; i += grid.size())
+                out[i] = w[0] * bgr[3*i] + w[1] * bgr[3*i + 1] + w[2] * bgr[3*i + 2];
+        }""",
+    ),
     "a_whole_program": Bare(
         "convert", "bgr8", 2, "input output width height", "bt601", WHOLE_PROGRAM
     ),

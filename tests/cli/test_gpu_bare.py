@@ -1,6 +1,7 @@
 """Bare __global__ functions on a GPU: their launches, their failures, and advice on their speed."""
 
 import unittest
+from functools import partialmethod
 
 from bare_kernels import BYTES, FLOATS, KERNELS
 from harness import EXAMPLES, QUICK, ProgramTest, has_gpu
@@ -15,15 +16,13 @@ RACE = ("--bench", *QUICK, "--size", "1024", "--timing", "cold")
 
 @needs_gpu
 class Shapes(ProgramTest):
-    def test_each_passes_its_check_and_gets_a_rank(self):
-        for name, kernel in KERNELS.items():
-            with self.subTest(name):
-                file = (self.write(f"{name}.cu", kernel.source), *kernel.flags)
-                result = self.run_program("--check", *SIZES, *file)
-                self.assertIn(f"runs as {kernel.entry}(", result.stdout)
-                self.assertNotIn("main has run", result.stdout + result.stderr)
-                rows = self.report(*RACE, "--timing", "sustained", *file)["results"]
-                self.assertEqual([(r["rank"], r["pixels"]) for r in rows], [(1, kernel.pixels)] * 2)
+    def passes_its_check_and_gets_a_rank(self, kernel):
+        file = (self.write("k.cu", kernel.source), *kernel.flags)
+        result = self.run_program("--check", *SIZES, *file)
+        self.assertIn(f"runs as {kernel.entry}(", result.stdout)
+        self.assertNotIn("main has run", result.stdout + result.stderr)
+        rows = self.report(*RACE, "--timing", "sustained", *file)["results"]
+        self.assertEqual([(row["rank"], row["pixels"]) for row in rows], [(1, kernel.pixels)] * 2)
 
     def test_the_example_passes_in_every_mode(self):
         example = EXAMPLES / "bare.cu"
@@ -36,6 +35,10 @@ class Shapes(ProgramTest):
         self.assertEqual(report["code"]["load_widths"], [1])
 
 
+for shape, bare in KERNELS.items():
+    setattr(Shapes, f"test_{shape}", partialmethod(Shapes.passes_its_check_and_gets_a_rank, bare))
+
+
 @needs_gpu
 class Failures(ProgramTest):
     def diagnosis(self, source, *flags):
@@ -45,7 +48,7 @@ class Failures(ProgramTest):
         return " ".join(report["diagnosis"])
 
     def test_a_launch_that_fails_names_its_limit_once(self):
-        solve = (EXAMPLES / "starter.cu").read_text().replace("256", "2048")
+        solve = (EXAMPLES / "starter.cu").read_text().replace("= 128", "= 2048")
         for source, flags in [(BYTES, ("--block", "64x32")), (solve, ())]:
             result = self.run_program("--check", *SIZES, self.write("k.cu", source), *flags, code=1)
             words = "the launch failed: it asks for 2,048 threads a block, and the limit is 1,024"
@@ -64,8 +67,11 @@ class Failures(ProgramTest):
         self.assertNotIn("It passes", words)
 
     def test_a_pitch_that_is_ignored_fails(self):
-        source = KERNELS["pitches"].source.replace("y * grayStep", "y * width")
-        self.assertIn("padded", self.diagnosis(source))
+        for name, right, wrong in [
+            ("pitches", "y * grayStep", "y * width"),
+            ("one_pitch", "y * pitch", "y * width * 12"),
+        ]:
+            self.assertIn("padded", self.diagnosis(KERNELS[name].source.replace(right, wrong)))
 
     def test_a_channel_that_is_left_out_fails(self):
         source = KERNELS["four_output_channels"].source.replace("(v, v, v,", "(v, v, v / 2,")

@@ -45,6 +45,47 @@ class Inference(ProgramTest):
         report = self.reading(source.replace("width", "p").replace("height", "q"))
         self.assertEqual(self.roles(report), "input output height width")
 
+    def test_a_mistake_is_not_read_as_a_design(self):
+        def flat(name="gray", bound="i < n", red=0, at="i", more=""):
+            return f"""__global__ void {name}(unsigned char* in, unsigned char* out, int n) {{
+                int i = blockIdx.x * blockDim.x + threadIdx.x;
+                if ({bound})
+                    out[{at}] = .299f * in[3*i + {red}] + .587f * in[3*i + 1]
+                              + .114f * in[3*i + {2 - red}];
+                {more}
+            }}
+            void run(unsigned char* a, unsigned char* b, int w, int h) {{
+                {name}<<<w, 256>>>(a, b, w * h);
+            }}"""
+
+        plain = "(in=input, out=output, n=pixels): rgb8, weights bt601, 1-D, block 256"
+        for mistake in [
+            {"bound": "3 * i < n"},
+            {"bound": "i < 3 * n"},
+            {"name": "rgb2gray", "red": 2},
+            {"at": "3 * i"},
+            {"more": "in[3 * i] = 0;"},
+        ]:
+            with self.subTest(mistake):
+                self.assertEqual(
+                    "(" + self.reading(flat(**mistake))["assumed"].partition("(")[2], plain
+                )
+        self.assertIn("bgr8 (blue first, to go by", self.reading(flat(red=2))["assumed"])
+
+    def test_what_no_launch_of_ours_can_suit_is_refused(self):
+        fixed = "const int width = 640, height = 480;\n" + BYTES.replace(
+            ", int width, int height", ""
+        )
+        self.refuses(fixed, saying="size built in")
+        unset = "__device__ float red, other;\n" + BYTES.replace("0.299f", "red")
+        self.refuses(unset, saying="reads red, which only the file's host code fills")
+
+    def test_a_solve_in_another_file_is_used_and_a_variable_is_not_taken_for_one(self):
+        self.write("include/launch.cuh", 'extern "C" void solve(float*, float*, int, int) {}')
+        report = self.reading(BYTES + "#include <launch.cuh>\n", "--kernel-flags=-Iinclude")
+        self.assertEqual(report["entry"], "solve")
+        self.assertEqual(self.reading(BYTES + "int main() { bool solve; }")["entry"], "rgb2gray")
+
     def test_several_kernels_are_listed(self):
         source = BYTES + BYTES.replace("rgb2gray", "other")
         self.refuses(source, saying="--entry, from rgb2gray, other")

@@ -57,6 +57,22 @@ class Sweeps(ProgramTest):
         shown = self.run_program(*command.splitlines()[0].split(), code=1).stdout
         self.assertIn("k.cpp [RED=0.1F]: FAIL", shown)
 
+    def test_variants_share_no_static_variable(self):
+        table = "inline volatile float& red() { static volatile float r = RED; return r; }\n"
+        self.write(
+            "k.cpp", table + (EXAMPLES / "starter.cpp").read_text().replace("0.2989F", "red()")
+        )
+        rows = self.report(*RACE, "k.cpp", "--sweep", "RED=0.1F,0.2989F", code=1)["results"]
+        self.assertEqual([row["verdict"] for row in rows], ["fail", "pass"])
+
+    def test_a_macro_is_defined_where_the_file_defines_it(self):
+        source = (EXAMPLES / "starter.cpp").read_text().replace("gray[i] =", "gray[same(T) * i] =")
+        head = "template <class T> T same(T t) { return t; }\n#define T \\\n  2\n"
+        self.write("k.cpp", head + source)
+        rows = self.report(*RACE, "k.cpp", "--sweep", "T=1,1L << 40", code=1)["results"]
+        self.assertEqual(rows[0]["verdict"], "pass")
+        self.assertRegex(rows[1]["fault"], r"at k\.cpp:13$")
+
     def test_bad_sweeps_are_refused(self):
         many = ",".join(map(str, range(9)))
         for sweeps, saying in [

@@ -24,14 +24,15 @@ using Half = _Float16;
 #define BLUE_FIRST 0
 #endif
 
+// clang-format off
 #define MISTAKES(X)                                                                             \
-  X(none)                                                                                       \
-  X(flipped) X(mirrored) X(transposed) X(x_unscaled) X(height_as_input_row) X(pitch_times_4)    \
-      X(padded_rows) X(fixed_width) X(shifted) X(written_transposed) X(tiles_transposed)        \
-          X(vectors_reversed) X(tail_from_start) X(index_through_float) X(tail) X(strips)       \
-              X(square) X(first_block) X(first_tile) X(capped_grid) X(height_as_row) X(quarter) \
-                  X(border) X(every_other) X(times_255) X(over_255) X(bt709) X(accumulates)     \
-                      X(first_size) X(largest_size) X(reads_past_end) X(reads_before_start)
+  X(none) X(flipped) X(mirrored) X(transposed) X(x_unscaled) X(height_as_input_row)             \
+  X(pitch_times_4) X(padded_rows) X(fixed_width) X(shifted) X(written_transposed)               \
+  X(tiles_transposed) X(vectors_reversed) X(tail_from_start) X(index_through_float) X(tail)     \
+  X(strips) X(square) X(first_block) X(first_tile) X(capped_grid) X(height_as_row) X(quarter)   \
+  X(border) X(every_other) X(times_255) X(over_255) X(bt709) X(accumulates) X(first_size)       \
+  X(largest_size) X(reads_past_end) X(reads_before_start)
+// clang-format on
 #define AS_NAME(name) name,
 #define AS_TEXT(name) #name,
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <ranges>
 
 #include "core/read_text.hpp"
 #include "infer/source/macros.hpp"
@@ -39,6 +40,9 @@ class Preprocessor {
       macros_.define(tokenize(given));
     for (std::size_t i = 0; i < flags.size(); ++i) {
       const std::string flag = flags[i].substr(0, 2);
+      if (is_one_of(fs::path(flags[i]).extension().native(),
+                    {".cu", ".cpp", ".cc", ".cxx", ".c", ".h", ".cuh", ".hpp"}))
+        result.unread.emplace_back(flags[i]);
       if (!is_one_of(flag, {"-D", "-U", "-I"})) continue;
       const bool is_split = flags[i].size() == 2 && i + 1 < flags.size();
       std::string value = is_split ? flags[++i] : flags[i].substr(2);
@@ -49,11 +53,17 @@ class Preprocessor {
       macros_.define(
           tokenize(equals == std::string::npos ? value + " 1" : value.replace(equals, 1, " ")));
     }
-    for (const auto& [name, value] : overrides)
-      macros_.define(tokenize(formatted("{} {}", name, value)));
   }
 
   Preprocessed result;
+  std::set<std::string> defined;  ///< By the file's own #define lines.
+
+  /// In the text and not by a flag, where nvcc would split a value at its commas.
+  void add_override(const std::string& name) {
+    const std::string definition = formatted("{} {}", name, overrides_.at(name));
+    macros_.define(tokenize(definition));
+    result.text += "#define " + definition;
+  }
 
   void add(const fs::path& file, int depth) {
     const std::string text = read_source(file);
@@ -77,6 +87,7 @@ class Preprocessor {
         token.begin += shift;
         token.end += shift;
         if (token.is_word()) result.words.insert(token.text);
+        if (token == "(" && &token != line.data()) result.called.insert((&token - 1)->text);
       }
       if (line.front() == "#") {
         add_code();
@@ -130,10 +141,13 @@ class Preprocessor {
     if (directive == "endif" && !branches_.empty()) branches_.pop_back();
     if (!is_in_effect()) return;
 
-    if (is_one_of(directive, {"define", "undef"}) && overrides_.contains(cursor.peek().text)) {
-      result.has_override = true;
-      remove_line();
+    if (directive == "define" && overrides_.contains(cursor.peek().text)) {
+      const auto breaks = std::ranges::count(result.text.substr(line.front().begin), '\n');
+      result.text.resize(line.front().begin);
+      add_override(cursor.peek().text);
+      result.text.append(breaks, '\n');
     } else if (directive == "define") {
+      defined.insert(cursor.peek().text);
       macros_.define(cursor.rest());
     } else if (directive == "undef") {
       macros_.undefine(cursor.peek().text);
@@ -147,10 +161,9 @@ class Preprocessor {
     }
   }
 
-  /// Headers in angle brackets belong to libraries, which can be huge and seldom hold the kernel.
-  std::optional<fs::path> find_own_header(std::string_view header, const fs::path& beside) const {
-    if (!header.starts_with('"')) return std::nullopt;
-    std::vector<fs::path> folders{beside.parent_path()};
+  std::optional<fs::path> find_header(std::string_view header, const fs::path& beside) const {
+    std::vector<fs::path> folders;
+    if (header.starts_with('"')) folders.push_back(beside.parent_path());
     folders.insert(folders.end(), folders_.begin(), folders_.end());
     for (const fs::path& folder : folders) {
       const fs::path file = folder / header.substr(1, header.size() - 2);
@@ -160,9 +173,13 @@ class Preprocessor {
   }
 
   void include(const Preprocessed::Include& directive, const fs::path& file, int depth) {
-    const std::optional<fs::path> header = find_own_header(directive.header, file);
-    if (!header || depth >= kDeepestInclude || result.text.size() > kMostText)
+    const std::optional<fs::path> header = find_header(directive.header, file);
+    // Headers in angle brackets belong to libraries, which can be huge and seldom hold the kernel.
+    if (!header || directive.header.starts_with('<') || depth >= kDeepestInclude ||
+        result.text.size() > kMostText) {
+      if (header) result.unread.push_back(*header);
       return result.includes.push_back(directive);
+    }
     result.text.resize(directive.begin);
     if (read_once_.contains(weakly_canonical(*header))) return;
     add(*header, depth + 1);
@@ -180,7 +197,19 @@ class Preprocessor {
 
 Preprocessed preprocess(const fs::path& file, const std::vector<std::string>& flags,
                         const std::map<std::string, std::string>& macros) {
+  const std::map<std::string, std::string> none;
+  Preprocessor plain(flags, none);
+  plain.add(absolute(file), 0);
+  if (macros.empty()) return std::move(plain.result);
+
+  // A macro such as T would spoil the headers and templates that come before its own #define.
   Preprocessor preprocessor(flags, macros);
+  for (const std::string& name : macros | std::views::keys) {
+    if (plain.defined.contains(name)) continue;
+    preprocessor.result.text += formatted("#undef {}\n", name);
+    preprocessor.add_override(name);
+    preprocessor.result.text += '\n';
+  }
   preprocessor.add(absolute(file), 0);
   return std::move(preprocessor.result);
 }

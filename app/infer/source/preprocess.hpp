@@ -26,11 +26,14 @@ struct Preprocessed {
   std::vector<std::filesystem::path> files;
   std::vector<std::string> comments;  ///< The file's own that begin with `//`.
   std::set<std::string> words;        ///< All of them, whether or not they are in effect.
-  /// Whether `text` has lost a #define that would have undone one of the given macros.
-  bool has_override = false;
+  std::set<std::string> called;       ///< Those of them that a bracket follows.
+  /// The user's own code that is not in `text`: headers in angle brackets that lie in a folder of
+  /// -I, and other source files among the flags.
+  std::vector<std::filesystem::path> unread;
 };
 
-/// Heeds -D, -U and -I among the flags. `macros` hold even where the file defines them itself.
+/// Heeds -D, -U and -I among the flags. `macros` are defined in the text: where the file has a
+/// #define of its own, in place of that, and otherwise at the top.
 /// Throws InputError if the file cannot be read.
 Preprocessed preprocess(const std::filesystem::path& file, const std::vector<std::string>& flags,
                         const std::map<std::string, std::string>& macros = {});

@@ -5,10 +5,11 @@
 namespace lumascope {
 
 ReadingDoubt try_other_readings(const CaseRunner& runner, const SweepPlan& plan, Size failing) {
+  using Kind = Kernel::OtherReading::Kind;
   for (const Kernel::OtherReading& other : runner.kernel().other_readings()) {
     SweepPlan again = plan;
     // Blocks of one thread would take seconds over a large image.
-    if (other.hides_missing_check)
+    if (other.kind == Kind::single_thread)
       std::erase_if(again.steps,
                     [](const SweepStep& step) { return step.kind == SweepStep::Kind::large; });
     again.steps.insert(again.steps.begin(), {failing, SweepStep::Kind::revisit});
@@ -17,7 +18,10 @@ ReadingDoubt try_other_readings(const CaseRunner& runner, const SweepPlan& plan,
       if (trial.hangs() > 0) break;
       continue;
     }
-    if (!other.hides_missing_check) {
+    if (other.kind == Kind::other_block)
+      return {
+          formatted("It passes with {}, but not with the block that it was given.", other.flags)};
+    if (other.kind == Kind::other_guess) {
       return {formatted("It passes with {}, so the fault may lie in how it was launched and not in "
                         "the kernel.",
                         other.flags),

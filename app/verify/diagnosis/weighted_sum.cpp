@@ -140,8 +140,11 @@ std::optional<Sentences> explain_as_weighted_sum(std::vector<Observation> seen,
   const SampleType type = problem.formats.output.type;
   Sentences findings;
   take_out_clamped(seen, type, findings);
-  const auto differ = [](const Observation& a, const Observation& b) { return a.output != b.output; };
-  if (seen.size() < 100 || std::ranges::adjacent_find(seen, differ) == seen.end()) return std::nullopt;
+  const auto differ = [](const Observation& a, const Observation& b) {
+    return a.output != b.output;
+  };
+  if (seen.size() < 100 || std::ranges::adjacent_find(seen, differ) == seen.end())
+    return std::nullopt;
 
   const LinearModel found = fit(seen);
   const double scale = std::max(1.0, std::abs(found[0]) + std::abs(found[1]) + std::abs(found[2]));

@@ -42,13 +42,14 @@ std::uint64_t offset_in_library(const ucontext_t& context) {
 void on_bad_address(int signal, siginfo_t* info, void* raw_context) {
   constexpr greg_t kWriteBit = 2;
   const auto& context = *static_cast<const ucontext_t*>(raw_context);
-  // The kernel gives no address for a signal that was sent, or for an impossible address.
-  if (info->si_code > 0 && info->si_code != SI_KERNEL) {
+  // Other codes are of a signal that a program has sent.
+  if (info->si_code > 0) {
     static Reply last_words;
     last_words.is_dying = true;
     last_words.crash = crash_at(std::bit_cast<std::uint64_t>(info->si_addr),
                                 (context.uc_mcontext.gregs[REG_ERR] & kWriteBit) != 0);
     last_words.crash->site = offset_in_library(context);
+    last_words.crash->has_address = info->si_code != SI_KERNEL;
     send(kSocket, &last_words, sizeof(last_words), MSG_NOSIGNAL);
   }
   std::raise(signal);

@@ -1,0 +1,55 @@
+// Kernels that were written for some images only.
+
+#include "infer/study.hpp"
+
+namespace lumascope::infer {
+namespace {
+
+bool is_told_any_size(const Reading& reading) {
+  return std::ranges::any_of(reading.arguments, [](const Argument& one) {
+    return one.role == Role::width || one.role == Role::height || one.role == Role::size ||
+           one.role == Role::pixels || (one.role == Role::value && !one.value.constant());
+  });
+}
+
+bool compares(const Study& study, const char* position, const Polynomial::Test& is_limit) {
+  return std::ranges::any_of(study.behaviour.bounds, [&](const Polynomial& bound) {
+    return bound.has(position) && bound.has_any(is_limit);
+  });
+}
+
+bool has_deep_block(const Entry& entry) {
+  if (!entry.launch || entry.launch->configuration.size() < 2) return false;
+  const std::vector<Value>& sides = entry.launch->configuration[1].parts;
+  return sides.size() > 2 && sides[2].number.constant().value_or(1) > 1;
+}
+
+}  // namespace
+
+void find_limits(Study& study) {
+  Reading& reading = study.reading;
+  if (has_deep_block(study.entry) && study.behaviour.names.contains("threadIdx.z"))
+    throw InputError("{} has blocks in three dimensions: launch it from a `solve` function",
+                     reading.entry);
+
+  const auto is_grid = [](const std::string& unknown) { return unknown.starts_with("gridDim"); };
+  const bool has_bound =
+      compares(study, "blockIdx.x", is_position) && !compares(study, "blockIdx.x", is_grid);
+  const bool is_given_number = std::ranges::any_of(reading.arguments, [&](const Argument& one) {
+    return one.type.pointers == 0 && study.flags.arguments.contains(one.name);
+  });
+  if (has_bound && !is_told_any_size(reading) && !is_given_number) {
+    throw InputError("{} has the image's size built in: make the width and height its parameters",
+                     reading.entry);
+  }
+
+  const Argument* side = reading.find(Role::width);
+  if (side == nullptr || reading.find(Role::height) != nullptr || reading.dimensions != 2) return;
+  const auto is_side = [&](const std::string& unknown) { return unknown == side->name; };
+  reading.is_for_squares =
+      std::ranges::all_of(study.behaviour.bounds,
+                          [&](const Polynomial& bound) { return bound.has_any(is_side); }) &&
+      compares(study, "blockIdx.x", is_side) && compares(study, "blockIdx.y", is_side);
+}
+
+}  // namespace lumascope::infer
