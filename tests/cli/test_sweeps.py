@@ -71,7 +71,7 @@ class Sweeps(ProgramTest):
         self.write("k.cpp", head + source)
         rows = self.report(*RACE, "k.cpp", "--sweep", "T=1,1L << 40", code=1)["results"]
         self.assertEqual(rows[0]["verdict"], "pass")
-        self.assertRegex(rows[1]["fault"], r"at k\.cpp:13$")
+        self.assertRegex(rows[1]["fault"], r"at k\.cpp:14$")
 
     def test_bad_sweeps_are_refused(self):
         many = ",".join(map(str, range(9)))
