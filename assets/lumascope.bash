@@ -10,7 +10,7 @@ _lumascope() {
     --block) words="128 256 512 16x16 32x8" ;;
     --backend) words="auto cuda cpu" ;;
     --transport) words="auto zero-copy staged" ;;
-    --view) words="split wipe input output error" ;;
+    --view) words="split wipe input output error reference" ;;
     --timing) words="cold sustained gpumode" ;;
     --layout) words="auto hwc chw" ;;
     --listen) words="127.0.0.1 0.0.0.0" ;;

@@ -1,5 +1,7 @@
 #include "cuda/ceilings.hpp"
 
+#include <algorithm>
+
 namespace lumascope::cuda {
 namespace {
 
@@ -29,6 +31,23 @@ __global__ void write_kernel(uint4* memory, unsigned vectors) {
   if (at < vectors) memory[at] = {value, value * 3, value * 7, value * 11};
 }
 
+__global__ void same_bytes_kernel(const uint4* input, unsigned loads, uint4* output,
+                                  unsigned stores) {
+  const unsigned first = blockIdx.x * kThreads * kLoadsPerThread + threadIdx.x;
+  uint4 vectors[kLoadsPerThread];
+  for (unsigned i = 0, at = first; i < kLoadsPerThread; ++i, at += kThreads)
+    vectors[i] = at < loads ? input[at] : uint4{at, at * 3, at * 7, at * 11};
+  for (unsigned i = 0, at = first; i < kLoadsPerThread; ++i, at += kThreads) {
+    const uint4 vector = vectors[i];
+    if (at < stores) {
+      output[at] = vector;
+    } else if (vector.x + vector.y + vector.z + vector.w == 0xF00DFACE) {
+      // As in read_kernel().
+      *reinterpret_cast<char*>(output) = 0;
+    }
+  }
+}
+
 }  // namespace
 
 cudaError_t launch_read_only(const void* memory, std::size_t bytes, void* sink,
@@ -43,6 +62,16 @@ cudaError_t launch_write_only(void* memory, std::size_t bytes, cudaStream_t stre
   const auto vectors = static_cast<unsigned>(bytes / sizeof(uint4));
   write_kernel<<<blocks_for(vectors, kThreads), kThreads, 0, stream>>>(static_cast<uint4*>(memory),
                                                                        vectors);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_same_bytes(const void* input, std::size_t input_bytes, void* output,
+                              std::size_t output_bytes, cudaStream_t stream) {
+  const auto loads = static_cast<unsigned>(input_bytes / sizeof(uint4));
+  const auto stores = static_cast<unsigned>(output_bytes / sizeof(uint4));
+  const unsigned blocks = blocks_for(std::max(loads, stores), kThreads * kLoadsPerThread);
+  same_bytes_kernel<<<blocks, kThreads, 0, stream>>>(static_cast<const uint4*>(input), loads,
+                                                     static_cast<uint4*>(output), stores);
   return cudaGetLastError();
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Half the job each: together they show how fast memory alone would let a kernel be. Both take
-// memory aligned to 16 bytes, and leave out the last bytes that make no whole vector.
+// Passes that show how fast memory alone would let a kernel be. They take memory aligned to 16
+// bytes, and leave out the last bytes that make no whole vector.
 
 #include <cuda_runtime_api.h>
 
@@ -13,5 +13,8 @@ namespace lumascope::cuda {
 cudaError_t launch_read_only(const void* memory, std::size_t bytes, void* sink,
                              cudaStream_t stream);
 cudaError_t launch_write_only(void* memory, std::size_t bytes, cudaStream_t stream);
+/// A copy that goes on reading or writing to the end of the longer of the two.
+cudaError_t launch_same_bytes(const void* input, std::size_t input_bytes, void* output,
+                              std::size_t output_bytes, cudaStream_t stream);
 
 }  // namespace lumascope::cuda

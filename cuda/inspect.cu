@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/comparison.hpp"
+
 namespace lumascope::cuda {
 namespace {
 
@@ -78,8 +80,35 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   totals = merge_block(totals);
   if (threadIdx.x == 0) scratch->blocks[blockIdx.y * gridDim.x + blockIdx.x] = totals;
   if (threadIdx.x < kHistogramBins) {
-    atomicAdd(&scratch->histogram[threadIdx.x], histogram[threadIdx.x]);
+    atomicAdd(&scratch->histograms[0][threadIdx.x], histogram[threadIdx.x]);
   }
+}
+
+/// For a job with an expected image.
+__global__ void __launch_bounds__(kThreads)
+    compare_kernel(const __grid_constant__ InspectionJob job, InspectionScratch* scratch) {
+  __shared__ std::uint32_t histograms[3][kHistogramBins];
+  if (threadIdx.x < kHistogramBins) {
+    for (auto& histogram : histograms) histogram[threadIdx.x] = 0;
+  }
+  __syncthreads();
+
+  const Size size = job.output.size;
+  PixelTotals totals;
+  for (int y = blockIdx.y; y < size.height; y += gridDim.y) {
+    for (int x = blockIdx.x * kThreads + threadIdx.x; x < size.width; x += gridDim.x * kThreads) {
+      const std::array<int, 3> bins = add_compared(totals, job, {x, y});
+      for (int i = 0; i < 3; ++i) {
+        if (bins[i] != PixelTotals::kNoBin) atomicAdd(&histograms[i][bins[i]], 1);
+      }
+    }
+  }
+
+  totals = merge_block(totals);
+  if (threadIdx.x == 0) scratch->blocks[blockIdx.y * gridDim.x + blockIdx.x] = totals;
+  if (threadIdx.x >= kHistogramBins) return;
+  for (int i = 0; i < 3; ++i)
+    atomicAdd(&scratch->histograms[i][threadIdx.x], histograms[i][threadIdx.x]);
 }
 
 __global__ void gather_kernel(InspectionScratch* scratch, unsigned blocks, Inspection* result) {
@@ -87,9 +116,10 @@ __global__ void gather_kernel(InspectionScratch* scratch, unsigned blocks, Inspe
   for (unsigned i = threadIdx.x; i < blocks; i += kThreads) totals.merge(scratch->blocks[i]);
   totals = merge_block(totals);
   if (threadIdx.x == 0) static_cast<PixelTotals&>(*result) = totals;
-  if (threadIdx.x < kHistogramBins) {
-    result->histogram[threadIdx.x] = scratch->histogram[threadIdx.x];
-    scratch->histogram[threadIdx.x] = 0;
+  if (threadIdx.x >= kHistogramBins) return;
+  for (int i = 0; i < 3; ++i) {
+    result->histograms[i][threadIdx.x] = scratch->histograms[i][threadIdx.x];
+    scratch->histograms[i][threadIdx.x] = 0;
   }
 }
 
@@ -103,9 +133,10 @@ cudaError_t launch_inspection(const InspectionJob& job, int multiprocessors,
       std::min(multiprocessors * kBlocksPerMultiprocessor, InspectionScratch::kMaxBlocks);
   const int columns = std::min(ceil_div(size.width, kTilePixels), most);
   const dim3 grid(columns, std::min(size.height, most / columns));
-  const auto kernel = !job.has_floats()   ? inspect_kernel<false, false>
-                      : job.has_display() ? inspect_kernel<true, false>
-                                          : inspect_kernel<true, true>;
+  const auto kernel = job.expected.data != nullptr ? compare_kernel
+                      : !job.has_floats()          ? inspect_kernel<false, false>
+                      : job.has_display()          ? inspect_kernel<true, false>
+                                                   : inspect_kernel<true, true>;
   kernel<<<grid, kThreads, 0, stream>>>(job, scratch);
   if (const cudaError_t status = cudaGetLastError(); status != cudaSuccess) return status;
   gather_kernel<<<1, kThreads, 0, stream>>>(scratch, grid.x * grid.y, result);

@@ -9,7 +9,7 @@ namespace lumascope::cuda {
 /// Device memory for launch_inspection(). It must start zeroed, and is left ready for the next.
 struct InspectionScratch {
   static constexpr int kMaxBlocks = 2048;
-  std::uint32_t histogram[kHistogramBins];
+  Histograms histograms;
   PixelTotals blocks[kMaxBlocks];
 };
 

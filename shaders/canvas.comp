@@ -11,14 +11,14 @@
 const int kRows = kCanvasTileRows, kThreads = kCanvasThreads;
 layout(local_size_x = kThreads) in;
 
-#ifdef LAYERED_SOURCE
-layout(binding = 0) uniform sampler2DArray source;
+// The source or the result, whichever the pane shows.
+#ifdef LAYERED_PICTURE
+layout(binding = 0) uniform sampler2DArray picture;
 #else
-layout(binding = 0) uniform sampler2D source;
+layout(binding = 0) uniform sampler2D picture;
 #endif
-layout(binding = 1) uniform sampler2D result;
-layout(binding = 2) uniform usampler2D marks;
-layout(binding = 3, rgba8) uniform writeonly image2D frame;
+layout(binding = 1) uniform usampler2D marks;
+layout(binding = 2, rgba8) uniform writeonly image2D frame;
 
 // gfx::Pane in canvas_pass.hpp, and what PaneConstants adds.
 layout(push_constant) uniform Pane {
@@ -61,25 +61,26 @@ vec3 colour_of_mark(uint mark) {
   return colour_of(mark == kMarkInf ? kInfColour : mark == kMarkNan ? kNanColour : kUnwrittenColour);
 }
 
-vec3 source_at(ivec2 texel) {
-#ifdef LAYERED_SOURCE
+vec3 picture_at(ivec2 texel) {
+#ifdef LAYERED_PICTURE
   int width = pane.image_width;
   ivec3 index = 3 * texel.x + ivec3(0, 1, 2);
   ivec3 layer = ivec3(greaterThanEqual(index, ivec3(width))) +
                 ivec3(greaterThanEqual(index, ivec3(2 * width)));
   ivec3 x = index - layer * width;
-  return vec3(texelFetch(source, ivec3(x.r, texel.y, layer.r), 0).r,
-              texelFetch(source, ivec3(x.g, texel.y, layer.g), 0).r,
-              texelFetch(source, ivec3(x.b, texel.y, layer.b), 0).r);
+  return vec3(texelFetch(picture, ivec3(x.r, texel.y, layer.r), 0).r,
+              texelFetch(picture, ivec3(x.g, texel.y, layer.g), 0).r,
+              texelFetch(picture, ivec3(x.b, texel.y, layer.b), 0).r);
 #else
-  return texelFetch(source, texel, 0).rgb;
+  return texelFetch(picture, texel, 0).rgb;
 #endif
 }
 
 vec3 value_at(ivec2 texel) {
   texel.y += pane.guard_rows;
-  if (kContent == kContentOutput) return texelFetch(result, texel, 0).rrr;
-  vec3 rgb = source_at(texel);
+  vec3 rgb = picture_at(texel);
+  // Only a gray result comes as this content. One in colour is drawn just as an input is.
+  if (kContent == kContentOutput) return rgb.rrr;
   float chosen = mix(mix(rgb.b, rgb.g, pane.channel == kChannelGreen), rgb.r, pane.channel == kChannelRed);
   return mix(vec3(chosen), rgb, bvec3(pane.channel == kChannelAll));
 }

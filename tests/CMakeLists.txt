@@ -6,7 +6,8 @@ include(GoogleTest)
 add_subdirectory(io)
 
 add_executable(lumascope_tests
-  backend/formats_check_test.cpp backend/kernel_property_test.cpp backend/verifier_test.cpp
+  backend/comparison_test.cpp backend/formats_check_test.cpp backend/kernel_property_test.cpp
+  backend/verifier_test.cpp
   engine/frame_test.cpp engine/live_kernel_test.cpp
   gpu/interop_test.cpp gpu/library_test.cpp gpu/memory_test.cpp
   library/formats_test.cpp library/simd_test.cpp
@@ -57,9 +58,10 @@ function(add_program_test module kind)
 endfunction()
 
 foreach(module usage bench kernels inference sweeps diagnosis pixels python_kernels window
-               displays serve edit_loop browser shipping)
+               displays serve edit_loop reference browser shipping)
   add_program_test(${module} cpu)
 endforeach()
 add_program_test(gpu gpu)
 add_program_test(gpu_bare gpu)
 add_program_test(gpu_live gpu)
+add_program_test(gpu_reference gpu)

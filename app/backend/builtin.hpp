@@ -10,8 +10,9 @@ namespace lumascope {
 
 /// A kernel that is part of the program, as a back end lists it.
 struct Builtin {
-  /// The roles other than `convert` measure what memory alone can do.
-  enum class Role { convert, read, write, copy };
+  /// The roles other than `convert` measure what memory alone can do. `copy` moves as much as the
+  /// smaller image holds. `same_bytes` reads the whole input and writes the whole output.
+  enum class Role { convert, read, write, copy, same_bytes };
 
   std::string name;
   std::string summary;
@@ -28,9 +29,9 @@ struct Builtin {
   static bool only_floats(const Formats& formats) { return formats == Formats{}; }
 };
 
-/// How much of a dense input a pass in the role `read` must read.
-inline std::size_t bytes_to_read(PixelView input) {
-  return input.size.pixels() * Formats{input.format}.bytes_read();
+/// How much of a dense input the passes that measure memory must read.
+inline std::size_t bytes_to_read(PixelView input, PixelView output) {
+  return input.size.pixels() * Formats{input.format, output.format}.bytes_read();
 }
 
 }  // namespace lumascope

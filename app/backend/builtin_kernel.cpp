@@ -18,6 +18,11 @@ const Builtin& find_builtin(const Backend& backend, std::string_view name, const
       join(choices | std::views::transform(&KernelSpec::source), ", "));
 }
 
+const Builtin& find_yardstick(const Backend& backend, const Problem& problem) {
+  if (!problem.reference) return find_builtin(backend, KernelSpec{}.source, problem.formats);
+  return *std::ranges::find(backend.builtins, Builtin::Role::same_bytes, &Builtin::role);
+}
+
 std::vector<KernelSpec> builtin_specs(const Backend& backend, const Formats& formats) {
   std::vector<KernelSpec> specs;
   for (const Builtin& builtin : backend.builtins) {

@@ -9,6 +9,9 @@ namespace lumascope {
 const Builtin& find_builtin(const Backend& backend, std::string_view name,
                             const Formats& formats = {});
 
+/// What shows how fast a kernel could be: `tuned`, or under a reference a copy of the same bytes.
+const Builtin& find_yardstick(const Backend& backend, const Problem& problem);
+
 /// The built-in kernels that convert these formats, as opposed to those that measure memory.
 std::vector<KernelSpec> builtin_specs(const Backend& backend, const Formats& formats = {});
 

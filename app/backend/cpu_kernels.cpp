@@ -41,12 +41,12 @@ void convert_on_all_cores(PixelView input, PixelSpan output, const Weights& weig
   });
 }
 
-// The three that measure memory take dense images, and leave out a last part of a vector.
+// Those that measure memory take dense images, and leave out a last part of a vector.
 
-void read_only(PixelView input, PixelSpan /*output*/, const Weights& /*weights*/) {
+void read_bytes(const std::byte* first, std::size_t count) {
   static std::atomic<std::uint32_t> sink;
-  const auto* words = reinterpret_cast<const std::uint32_t*>(input.data);
-  parallel_for(bytes_to_read(input) / 4, 98304, [&](std::int64_t begin, std::int64_t end) {
+  const auto* words = reinterpret_cast<const std::uint32_t*>(first);
+  parallel_for(count / 4, 98304, [&](std::int64_t begin, std::int64_t end) {
     vectorised([&] {
       std::uint32_t bits = 0;
       for (std::int64_t i = begin; i < end; ++i) bits ^= words[i];
@@ -55,23 +55,39 @@ void read_only(PixelView input, PixelSpan /*output*/, const Weights& /*weights*/
   });
 }
 
-void write_only(PixelView /*input*/, PixelSpan output, const Weights& /*weights*/) {
-  auto* floats = reinterpret_cast<float*>(output.data);
-  parallel_for(output.bytes() / 16, 8192, [&](std::int64_t begin, std::int64_t end) {
+void write_bytes(std::byte* first, std::size_t count) {
+  auto* floats = reinterpret_cast<float*>(first);
+  parallel_for(count / 16, 8192, [&](std::int64_t begin, std::int64_t end) {
     // Around the cache, like the kernel: an ordinary store would read each line first.
     for (std::int64_t i = begin; i < end; ++i) _mm_stream_ps(floats + 4 * i, _mm_set1_ps(0.5F));
     _mm_sfence();
   });
 }
 
+void read_only(PixelView input, PixelSpan output, const Weights& /*weights*/) {
+  read_bytes(input.data, bytes_to_read(input, output));
+}
+
+void write_only(PixelView /*input*/, PixelSpan output, const Weights& /*weights*/) {
+  write_bytes(output.data, output.bytes());
+}
+
 /// Fills the output, or as much of it as it can, from the input.
 void copy_only(PixelView input, PixelSpan output, const Weights& /*weights*/) {
-  const auto bytes = static_cast<std::int64_t>(std::min(bytes_to_read(input), output.bytes()));
+  const auto bytes =
+      static_cast<std::int64_t>(std::min(bytes_to_read(input, output), output.bytes()));
   // One call a thread: memcpy is at its best on long runs.
   parallel_for(bytes, std::max<std::int64_t>(1, bytes / thread_count()),
                [&](std::int64_t begin, std::int64_t end) {
                  std::memcpy(output.data + begin, input.data + begin, end - begin);
                });
+}
+
+void move_same_bytes(PixelView input, PixelSpan output, const Weights& weights) {
+  copy_only(input, output, weights);
+  const std::size_t copied = std::min(bytes_to_read(input, output), output.bytes()) / 16 * 16;
+  read_bytes(input.data + copied, bytes_to_read(input, output) - copied);
+  write_bytes(output.data + copied, output.bytes() - copied);
 }
 
 }  // namespace
@@ -86,7 +102,8 @@ std::vector<Builtin> cpu_builtins(std::size_t cache_bytes) {
           {"naive", "one core, a plain loop", convert_on_one_core},
           {.name = "read only", .launch = read_only, .role = Builtin::Role::read},
           {.name = "write only", .launch = write_only, .role = Builtin::Role::write},
-          {.name = "memcpy", .launch = copy_only, .role = Builtin::Role::copy}};
+          {.name = "memcpy", .launch = copy_only, .role = Builtin::Role::copy},
+          {.name = "copy", .launch = move_same_bytes, .role = Builtin::Role::same_bytes}};
 }
 
 }  // namespace lumascope

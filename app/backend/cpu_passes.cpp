@@ -3,6 +3,7 @@
 
 #include "backend/cpu_parts.hpp"
 #include "backend/simd.hpp"
+#include "core/comparison.hpp"
 #include "core/parallel.hpp"
 #include "core/pattern_pixels.hpp"
 
@@ -38,7 +39,20 @@ Inspection inspect_rows(InspectionJob job, int begin, int end) {
   for (Point at{0, begin}; at.y < end; ++at.y) {
     for (at.x = 0; at.x < job.output.size.width; ++at.x) {
       const int bin = found.add(job, at, load_pixel(job.input, at), load_pixel(job.output, at)[0]);
-      if (bin != PixelTotals::kNoBin) ++found.histogram[bin];
+      if (bin != PixelTotals::kNoBin) ++found.histograms[0][bin];
+    }
+  }
+  return found;
+}
+
+Inspection compare_rows(InspectionJob job, int begin, int end) {
+  Inspection found;
+  for (Point at{0, begin}; at.y < end; ++at.y) {
+    for (at.x = 0; at.x < job.output.size.width; ++at.x) {
+      const std::array<int, 3> bins = add_compared(found, job, at);
+      for (int i = 0; i < 3; ++i) {
+        if (bins[i] != PixelTotals::kNoBin) ++found.histograms[i][bins[i]];
+      }
     }
   }
   return found;
@@ -72,17 +86,23 @@ class CpuPasses final : public PixelPasses {
     results_.fingerprint = sum;
   }
 
-  void fill(PixelSpan gray, std::uint32_t bits) override {
-    for_each_row(gray.size, [=](int y) {
-      const PixelSpan own = gray;
-      for (int x = 0; x < own.size.width; ++x)
-        store_bits(own.at({x, y}), own.format.sample_bytes(), bits);
+  void fill(PixelSpan image, std::uint32_t bits) override {
+    for_each_row(image.size, [=](int y) {
+      for (int i = 0; i < image.format.planes(); ++i) {
+        const PixelSpan plane = image.plane(i);
+        for (int x = 0; x < plane.size.width; ++x)
+          store_bits(plane.at({x, y}), plane.format.sample_bytes(), bits);
+      }
     });
   }
 
-  void fill_with_opposites(PixelSpan gray, PixelSpan copy) override {
-    for_each_row(gray.size, [&](int y) {
-      for (int x = 0; x < gray.size.width; ++x) fill_with_opposite(gray, copy, {x, y});
+  void fill_with_opposites(PixelSpan image, PixelSpan copy) override {
+    for_each_row(image.size, [&](int y) {
+      for (int i = 0; i < image.format.planes(); ++i) {
+        const PixelSpan plane = image.plane(i);
+        const PixelSpan its_copy = copy.plane(i);
+        for (int x = 0; x < plane.size.width; ++x) fill_with_opposite(plane, its_copy, {x, y});
+      }
     });
   }
 
@@ -99,7 +119,9 @@ class CpuPasses final : public PixelPasses {
   }
 
   void inspect(const InspectionJob& job) override {
-    const auto inspect_part = job.has_floats() ? inspect_rows<true> : inspect_rows<false>;
+    const auto inspect_part = job.expected.data != nullptr ? compare_rows
+                              : job.has_floats()           ? inspect_rows<true>
+                                                           : inspect_rows<false>;
     Inspection& whole = results_.inspection = {};
     std::mutex merging;
     const Size size = job.output.size;
@@ -107,7 +129,10 @@ class CpuPasses final : public PixelPasses {
       const Inspection part = inspect_part(job, static_cast<int>(begin), static_cast<int>(end));
       const std::scoped_lock lock(merging);
       whole.merge(part);
-      for (int bin = 0; bin < kHistogramBins; ++bin) whole.histogram[bin] += part.histogram[bin];
+      for (int i = 0; i < 3; ++i) {
+        for (int bin = 0; bin < kHistogramBins; ++bin)
+          whole.histograms[i][bin] += part.histograms[i][bin];
+      }
     });
   }
 

@@ -39,11 +39,16 @@ std::vector<Builtin> cuda_builtins(const CudaQueue& queue) {
     return Builtin{name, summary, checked, Builtin::only_floats};
   };
   const auto read_only = [stream](PixelView input, PixelSpan output, const Weights& /*weights*/) {
-    check(cuda::launch_read_only(input.data, bytes_to_read(input), output.data, stream),
+    check(cuda::launch_read_only(input.data, bytes_to_read(input, output), output.data, stream),
           "read only");
   };
   const auto write_only = [stream](PixelView /*input*/, PixelSpan output, const Weights&) {
     check(cuda::launch_write_only(output.data, output.bytes(), stream), "write only");
+  };
+  const auto same_bytes = [stream](PixelView input, PixelSpan output, const Weights&) {
+    check(cuda::launch_same_bytes(input.data, bytes_to_read(input, output), output.data,
+                                  output.bytes(), stream),
+          "copy");
   };
   std::vector<Builtin> builtins = {
       library_kernel("tuned", "whole-line loads, prefetching and an early start", kDefaultCacheUse,
@@ -58,6 +63,7 @@ std::vector<Builtin> cuda_builtins(const CudaQueue& queue) {
       technique("naive", "one pixel a thread", cuda::launch_naive),
       {.name = "read only", .launch = read_only, .role = Builtin::Role::read},
       {.name = "write only", .launch = write_only, .role = Builtin::Role::write},
+      {.name = "copy", .launch = same_bytes, .role = Builtin::Role::same_bytes},
   };
   if (auto npp = npp_builtin(queue)) builtins.push_back(std::move(*npp));
   return builtins;

@@ -28,12 +28,16 @@ class CudaPasses final : public PixelPasses {
     take_sum(&PassResults::fingerprint);
   }
 
-  void fill(PixelSpan gray, std::uint32_t bits) override {
-    check(cuda::launch_fill(gray, bits, stream()), "the fill kernel");
+  void fill(PixelSpan image, std::uint32_t bits) override {
+    for (int i = 0; i < image.format.planes(); ++i)
+      check(cuda::launch_fill(image.plane(i), bits, stream()), "the fill kernel");
   }
 
-  void fill_with_opposites(PixelSpan gray, PixelSpan copy) override {
-    check(cuda::launch_opposite_fill(gray, copy, stream()), "the opposite fill kernel");
+  void fill_with_opposites(PixelSpan image, PixelSpan copy) override {
+    for (int i = 0; i < image.format.planes(); ++i) {
+      check(cuda::launch_opposite_fill(image.plane(i), copy.plane(i), stream()),
+            "the opposite fill kernel");
+    }
   }
 
   void visit_guards(const GuardJob& job) override {

@@ -22,10 +22,10 @@ class PixelPasses {
   /// Draws a pattern, rounded into the image's format, and takes its fingerprint on the way.
   virtual void generate(const PatternSpec& spec, PixelSpan image) = 0;
   virtual void take_fingerprint(PixelView image) = 0;
-  /// Gives every sample of a gray image the same bits.
-  virtual void fill(PixelSpan gray, std::uint32_t bits) = 0;
-  /// Does fill_with_opposite() to every pixel.
-  virtual void fill_with_opposites(PixelSpan gray, PixelSpan copy) = 0;
+  /// Gives every sample the same bits.
+  virtual void fill(PixelSpan image, std::uint32_t bits) = 0;
+  /// Does fill_with_opposite() to every sample.
+  virtual void fill_with_opposites(PixelSpan image, PixelSpan copy) = 0;
   virtual void visit_guards(const GuardJob& job) = 0;
   virtual void inspect(const InspectionJob& job) = 0;
 

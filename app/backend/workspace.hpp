@@ -29,7 +29,9 @@ struct Layout {
   std::size_t output_bytes() const { return image(formats.output).bytes(); }
   std::size_t slot_bytes() const { return guarded(input_bytes()) + guarded(output_bytes()); }
   std::size_t fills_bytes() const { return is_integer(formats.output.type) ? output_bytes() : 0; }
-  std::size_t glimpse_bytes() const { return bytes_of(formats.output.type) * size.height; }
+  std::size_t glimpse_bytes() const {
+    return std::size_t{1} * formats.output.pixel_bytes() * size.height;
+  }
   std::size_t slot_offset(int slot) const {
     return round_up(fills_bytes() + glimpse_bytes(), 4096UL) + slot * slot_bytes();
   }

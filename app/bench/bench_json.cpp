@@ -58,9 +58,9 @@ Json row_json(const BenchReport& report, const BenchRow& row) {
     if (parts.images_over_dense) json["images_over_dense"] = *parts.images_over_dense;
   }
   add_audit(json, report.problem, row.audit, row.fault);
-  json["weights"] = weights_json(row.weights);
+  json["weights"] = weights_json(report.problem, row.weights);
   add_profile(json, row.profile);
-  add_advice(json, row.distance, row.advice);
+  add_advice(json, report.problem, row.distance, row.advice);
   return json;
 }
 

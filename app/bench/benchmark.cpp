@@ -140,6 +140,7 @@ class Benchmark {
   int bytes_per_pixel_of(Builtin::Role role) const {
     const int read = plan_.problem.formats.bytes_read();
     const int written = plan_.problem.formats.output.pixel_bytes();
+    if (role == Builtin::Role::same_bytes) return read + written;
     if (role == Builtin::Role::copy) return 2 * std::min(read, written);
     return role == Builtin::Role::read ? read : written;
   }
@@ -148,13 +149,14 @@ class Benchmark {
               const std::vector<Sampler>& samplers) {
     const std::size_t first_row = report_.rows.size();
     std::vector<std::vector<double>> times;
-    std::map<bool, double> tuned_us;  // On dense rows, and on padded ones.
+    std::map<bool, double> yardstick_us;  // On dense rows, and on padded ones.
     for (std::size_t i = 0; i < racers.size(); ++i) {
       const BenchmarkEntry& entry = racers[i].entry;
       BenchRow& row = racers[i].row;
       if (entry.converts()) {
         if (row.fault.empty()) row.time = summarise(samplers[i].times);
-        if (row.time && entry.name == KernelSpec{}.source) tuned_us[row.pitched] = row.time->median;
+        if (row.time && entry.name == KernelSpec{}.source)
+          yardstick_us[row.pitched] = row.time->median;
         if (entry.is_yardstick) continue;
         report_.rows.push_back(row);
         times.push_back(samplers[i].times);
@@ -162,18 +164,22 @@ class Benchmark {
       }
       const double median = summarise(samplers[i].times).median;
       conditions.ceilings.push_back({row.kernel, bytes_per_pixel_of(entry.role), median});
-      if (entry.role != Builtin::Role::copy) conditions.floor_us += median;
+      if (entry.role == Builtin::Role::same_bytes) yardstick_us[false] = median;
+      if (entry.role == Builtin::Role::read || entry.role == Builtin::Role::write)
+        conditions.floor_us += median;
     }
     const std::span rows = std::span(report_.rows).subspan(first_row);
     refuse_impossible_times(rows, conditions, backend_.device, plan_.problem);
     rank(rows, times,
          {report_.timer_step_us, backend_.device.process_offset_us, conditions.ranks_by_mean()});
     for (BenchRow& row : rows) {
-      if (!row.passed() || !row.time || !row.profile.facts || !tuned_us.contains(row.pitched))
+      const bool is_measured = row.profile.facts || plan_.problem.reference;
+      if (!row.passed() || !row.time || !is_measured || !yardstick_us.contains(row.pitched))
         continue;
-      row.distance = {row.time->median, tuned_us[row.pitched],
+      row.distance = {row.time->median, yardstick_us[row.pitched],
                       report_.timer_step_us + backend_.device.process_offset_us};
-      row.advice = advise(*row.profile.facts, *row.distance, conditions.size.pixels());
+      if (row.profile.facts)
+        row.advice = advise(*row.profile.facts, *row.distance, conditions.size.pixels());
     }
     if (!is_a_bound(conditions.floor_us, rows)) conditions.floor_us = 0;
     if (conditions.buffers == 1 && conditions.timing != Timing::gpumode &&

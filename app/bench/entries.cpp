@@ -19,14 +19,18 @@ std::vector<BenchmarkEntry> open_entries(Backend& backend, const BenchPlan& plan
                        plan.problem,
                        builtin.role});
   };
-  const KernelSpec tuned;
+  if (plan.problem.reference) {
+    add(find_yardstick(backend, plan.problem));
+    return entries;
+  }
   if (std::ranges::count(plan.kernels, KernelKind::cuda_file, &KernelSpec::kind) > 0 &&
-      std::ranges::count(plan.kernels, tuned) == 0) {
-    add(find_builtin(backend, tuned.source, formats));
+      std::ranges::count(plan.kernels, KernelSpec{}) == 0) {
+    add(find_yardstick(backend, plan.problem));
     entries.back().is_yardstick = true;
   }
   for (const Builtin& builtin : backend.builtins) {
-    if (builtin.role != Builtin::Role::convert) add(builtin);
+    if (builtin.role != Builtin::Role::convert && builtin.role != Builtin::Role::same_bytes)
+      add(builtin);
   }
   return entries;
 }

@@ -75,7 +75,7 @@ std::string to_json(const Route& route, const Problem& problem,
   if (frames->sweep) json["sweep"] = sweep_summary(*frames->sweep);
   add_audit(json, problem, frames->audit, frames->fault);
   add_profile(json, frames->profile);
-  add_advice(json, frames->distance, frames->advice);
+  add_advice(json, problem, frames->distance, frames->advice);
   return dump(json);
 }
 
@@ -89,7 +89,7 @@ std::string to_json(const DeviceInfo& device, const Problem& problem,
     Json kernel = {{"kernel", report.kernel},
                    {"verdict", verdict_word(report.passed())},
                    {"pixels", to_string(report.problem.formats)},
-                   {"weights", weights_json(report.problem.weights)}};
+                   {"weights", weights_json(report.problem, report.problem.weights)}};
     add_profile(kernel, report.profile);
     json["kernels"].push_back(kernel);
     if (!report.build_error.empty()) json["diagnosis"].push_back(report.build_error);

@@ -1,11 +1,12 @@
 #include "bench/json_parts.hpp"
 
 #include "core/version.hpp"
+#include "verify/reference.hpp"
 
 namespace lumascope::json_parts {
 
-Json weights_json(const Weights& weights) {
-  return {weights.red, weights.green, weights.blue};
+Json weights_json(const Problem& problem, const Weights& weights) {
+  return problem.reference ? Json() : Json{weights.red, weights.green, weights.blue};
 }
 
 Json parameters_json(const Parameters& parameters) {
@@ -23,7 +24,8 @@ Json header(const DeviceInfo& device, const Problem& problem) {
           {"peak_gbps", device.peak_gbps > 0 ? Json(device.peak_gbps) : Json()},
           {"cache_bytes", device.cache_bytes},
           {"pixels", to_string(problem.formats)},
-          {"weights", weights_json(problem.weights)},
+          {"weights", weights_json(problem, problem.weights)},
+          {"reference", problem.reference ? Json(problem.reference->spec().source) : Json()},
           {"atol", problem.tolerance.absolute},
           {"rtol", problem.tolerance.relative},
           {"ulp_tolerance", problem.tolerance.ulps}};
@@ -61,8 +63,11 @@ void add_profile(Json& json, const KernelProfile& profile) {
                   {"double_instructions", facts.double_operations}};
 }
 
-void add_advice(Json& json, const std::optional<Distance>& distance, const Sentences& advice) {
-  if (distance) json.update({{"over_tuned", distance->ratio()}, {"advice", advice}});
+void add_advice(Json& json, const Problem& problem, const std::optional<Distance>& distance,
+                const Sentences& advice) {
+  if (distance)
+    json.update(
+        {{problem.reference ? "over_copy" : "over_tuned", distance->ratio()}, {"advice", advice}});
 }
 
 std::string dump(const Json& json) {

@@ -28,10 +28,11 @@ void Racer::look_for_late_work(const Trial& trial) {
 void Racer::verify() {
   if (!row.passed()) return;
   Kernel& kernel = *entry.kernel;
-  // With other seeds, noise makes whole inputs that the kernel has not seen.
+  // With other seeds, noise makes whole inputs that the kernel has not seen. A reference would
+  // have to run again for each of those.
   const auto unseen = [&] {
     Source source = track_.source();
-    if (entry.has_own_process()) source.pattern.seed += ++verified_;
+    if (entry.has_own_process() && !problem_.reference) source.pattern.seed += ++verified_;
     return source;
   };
   try {
@@ -46,7 +47,7 @@ void Racer::verify() {
     if (!entry.converts()) return;
     const Trial trial = track_.next_trial(timing_);
     RunChecker checker(track_.workspace(), trial.last_slot());
-    checker.time(backend_, kernel, unseen(), problem_.weights, trial);
+    checker.time(backend_, kernel, unseen(), problem_, trial);
     row.audit.merge(checker.examine(backend_, problem_).audit());
     look_for_late_work(trial);
   } catch (const KernelError& error) {
@@ -68,6 +69,9 @@ TrialTime Racer::sample() {
   // A built-in kernel has no memory of earlier launches, and a wrong one gets no rank anyway.
   if (!entry.has_own_process() || !row.passed())
     return kernel.time(track_.workspace(), track_.next_trial(timing_), problem_.weights);
+  // Or in a short race, no launch would find the earlier result that some kernels lean on.
+  if (!std::exchange(has_gone_round_, true) && timing_ == Timing::cold)
+    kernel.time(track_.workspace(), track_.next_trial(Timing::sustained), problem_.weights);
   const TrialTime time = track_.time_and_verify(backend_, kernel, problem_, timing_, of_samples_);
   if (of_samples_.passed()) return time;
   const std::string size = to_string(track_.source().size);

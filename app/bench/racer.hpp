@@ -30,6 +30,7 @@ class Racer {
   Timing timing_;
   Audit of_samples_;
   std::uint32_t verified_ = 0;
+  bool has_gone_round_ = false;
 };
 
 }  // namespace lumascope

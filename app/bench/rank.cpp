@@ -23,7 +23,11 @@ void refuse_impossible_times(std::span<BenchRow> rows, const RaceConditions& rac
   }
   // The cache may hold inputs at the start, and results at the end.
   const auto cached = static_cast<std::int64_t>(2 * device.cache_bytes / race.launches);
-  const std::int64_t bytes = problem.bytes_moved(race.size) - cached;
+  // An operation of the user's own may have no need of all its input.
+  const std::int64_t bytes =
+      (problem.reference ? race.size.pixels() * problem.formats.output.pixel_bytes()
+                         : problem.bytes_moved(race.size)) -
+      cached;
   for (BenchRow& row : rows) {
     // A plane whose weight is zero need not be read.
     if (std::ranges::count(row.weights.rounded(), 0.0F) > 0) continue;

@@ -2,6 +2,7 @@
 
 #include "bench/code_report.hpp"
 #include "core/table.hpp"
+#include "verify/reference.hpp"
 
 namespace lumascope {
 namespace {
@@ -22,11 +23,13 @@ Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
                  row.passed() ? "PASS" : "FAIL"};
   if (!row.time) return cells;
   const double gbps = report.gbps_of(row);
-  cells.insert(cells.end(),
-               {microseconds(row.time->median), formatted("±{:.2f}%", 100 * row.time->noise()),
-                microseconds(row.time->mean), microseconds(row.time->min), rate_text(gbps),
-                percent(gbps, report.device.peak_gbps), percent(race.floor_us, row.time->median),
-                row.standing()});
+  const double best_us =
+      report.problem.reference && row.distance ? row.distance->yardstick_us : race.floor_us;
+  cells.insert(
+      cells.end(),
+      {microseconds(row.time->median), formatted("±{:.2f}%", 100 * row.time->noise()),
+       microseconds(row.time->mean), microseconds(row.time->min), rate_text(gbps),
+       percent(gbps, report.device.peak_gbps), percent(best_us, row.time->median), row.standing()});
   return cells;
 }
 
@@ -45,7 +48,8 @@ std::string name_winner(const std::vector<BenchRow>& rows) {
 std::string kernel_table(const BenchReport& report, std::size_t index) {
   const RaceConditions& race = report.races[index];
   std::vector<Cells> table = {{"#", "kernel", "verdict", "median µs", "95% CI", "mean", "min",
-                               "GB/s", "of peak", "of floor", "speed against the best other"}};
+                               "GB/s", "of peak", report.problem.reference ? "of copy" : "of floor",
+                               "speed against the best other"}};
   std::vector<BenchRow> rows;
   std::ranges::copy_if(report.rows, std::back_inserter(rows),
                        [&](const BenchRow& row) { return row.race == index; });
@@ -93,6 +97,7 @@ std::string to_string(const BenchReport& report) {
     text += formatted(" · driver {} · peak {} GB/s", device.driver, rate_text(device.peak_gbps));
   }
   if (report.problem.formats != Formats{}) text += " · " + to_string(report.problem.formats);
+  if (report.problem.reference) text += " · judged by " + report.problem.reference->spec().source;
   text += '\n';
   if (!report.rows.empty() && report.rows.front().frame) {
     text += frame_table(report);

@@ -69,7 +69,7 @@ struct BenchRow {
   KernelProfile profile;
   /// Among the variants of a sweep.
   enum class Place { other, winner, tie } place = Place::other;
-  std::optional<Distance> distance;  ///< Of a .cu file that is right.
+  std::optional<Distance> distance;  ///< Of a .cu file that is right, or any under a reference.
   Sentences advice;
 
   bool passed() const { return fault.empty() && audit.passed(); }

@@ -70,9 +70,7 @@ Track::Track(Backend& backend, Source source, Layout layout, int other_processes
   refill(backend);
 }
 
-TrialTime Track::time_and_verify(Backend& backend, Kernel& kernel, const Problem& problem,
-                                 Timing timing, Audit& audit) {
-  Trial trial = next_trial(timing);
+void Track::renew_column(Backend& backend, Trial& trial) {
   // In noise the column moves about, to catch a kernel that skips only a part. Any other picture
   // has to stay what it is.
   const bool is_noise = !source_.image && source_.pattern.pattern == Pattern::noise;
@@ -83,6 +81,20 @@ TrialTime Track::time_and_verify(Backend& backend, Kernel& kernel, const Problem
   for (int slot = trial.first_slot; slot <= trial.last_slot(); ++slot)
     backend.passes->generate({Pattern::noise, ~++columns_made_},
                              workspace_.input(slot).column(column));
+}
+
+void Track::alternate_column(Backend& backend, const Trial& trial) {
+  turns_.resize(workspace_.layout().slots);
+  for (int slot = trial.first_slot; slot <= trial.last_slot(); ++slot) {
+    backend.passes->generate({Pattern::noise, ~(turns_[slot % turns_.size()] ^= 1U)},
+                             workspace_.input(slot).column(trial.telling_column(source_.size)));
+  }
+}
+
+TrialTime Track::time_and_verify(Backend& backend, Kernel& kernel, const Problem& problem,
+                                 Timing timing, Audit& audit) {
+  Trial trial = next_trial(timing);
+  problem.reference ? alternate_column(backend, trial) : renew_column(backend, trial);
   backend.queue->wait();
 
   const TrialTime time = kernel.time(workspace_, trial, problem.weights);

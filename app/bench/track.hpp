@@ -42,10 +42,16 @@ class Track {
   void refill(Backend& backend);
 
  private:
+  void renew_column(Backend& backend, Trial& trial);
+  /// A reference is too slow to run for every sample, so under one, each input goes back and forth
+  /// between two columns of noise.
+  void alternate_column(Backend& backend, const Trial& trial);
+
   Source source_;
   Workspace workspace_;
   TrialSequence trials_;
   std::uint32_t columns_made_ = 0;
+  std::vector<std::uint32_t> turns_;  ///< Which of the two each slot has.
 };
 
 }  // namespace lumascope

@@ -58,6 +58,7 @@ ExitCode run_bench(const Options& options) {
 
     const auto [backend, fallback] = open_chosen_backend(options);
     plan.kernels = chosen_kernels(options, *backend, plan.problem.formats);
+    plan.problem = with_reference(plan.problem, options, backend->device);
     BenchReport report = run_benchmark(*backend, plan, progress);
     for (const std::string& note : {fallback, point_to_sweep(options.worker.compiler_flags)}) {
       if (!note.empty()) report.note(note);

@@ -21,6 +21,7 @@ std::string shell_word(const std::string& word) {
 /// The flags that choose the same kernel, problem and device again.
 std::string same_job(const Options& options, const KernelSpec& kernel) {
   std::string command = "--kernel " + shell_word(kernel.source);
+  if (!options.reference.empty()) command += " --reference " + shell_word(options.reference);
   const Options defaults;
   const ProblemChoices& chosen = options.worker.launch.problem;
   if (chosen.weights) command += " --weights=" + to_string(*chosen.weights);
@@ -81,7 +82,7 @@ std::string how_to_see(const Options& options, const KernelSpec& kernel,
 
 SweepPlan plan_of(const Options& options, const Problem& problem, BackendKind backend) {
   SweepPlan plan =
-      options.sizes.empty() ? SweepPlan::full(problem, backend) : SweepPlan{.problem = problem};
+      options.sizes.empty() ? SweepPlan::full(problem, backend) : SweepPlan::of(problem);
   plan.seed = options.seed;
   plan.launch_seconds = options.worker.timeout_seconds;
   for (const Size size : options.sizes) plan.steps.push_back({size});
@@ -123,7 +124,7 @@ ExitCode run_check(const Options& options) {
   // A file that leaves its launch open is refused before any device is asked for.
   static_cast<void>(shared_problem(options));
   const auto [backend, fallback] = open_chosen_backend(options);
-  const Problem& problem = options.problem;
+  const Problem problem = with_reference(options.problem, options, backend->device);
   const std::vector<KernelSpec> kernels = chosen_kernels(options, *backend, problem.formats);
   ProgressBar progress;
   std::vector<OpenedKernel> opened =
@@ -141,7 +142,8 @@ ExitCode run_check(const Options& options) {
       texts.back() += how_to_see(options, kernels[i], report);
   }
   const DeviceInfo& device = backend->device;
-  deliver(formatted("{} · {}\n{}", device.name, name_of(kBackendKinds, device.backend),
+  const std::string judge = problem.reference ? " · judged by " + options.reference.string() : "";
+  deliver(formatted("{} · {}{}\n{}", device.name, name_of(kBackendKinds, device.backend), judge,
                     join(texts, "\n")),
           to_json(device, reports.front().problem, reports), options.json);
   return exit_code(std::ranges::all_of(reports, &SweepReport::passed));

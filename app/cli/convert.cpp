@@ -15,10 +15,11 @@ namespace {
 /// Converts with the chosen kernel. A user's is verified, and a wrong result still written.
 class Converter {
  public:
-  Converter(const Options& options, const Problem& problem) : problem_(problem) {
+  Converter(const Options& options, const Problem& problem) {
     auto [backend, fallback] = open_chosen_backend(options);
     if (!fallback.empty()) warn(fallback);
     backend_ = std::move(backend);
+    problem_ = with_reference(problem, options, backend_->device);
     spec_ = chosen_kernels(options, *backend_, problem_.formats).front();
     kernel_ = open_kernel(spec_, problem_.formats, *backend_);
     const KernelProfile profile = kernel_->profile();
@@ -28,7 +29,7 @@ class Converter {
   bool all_right() const { return all_right_; }
 
   PackedImage operator()(const Source& source) {
-    auto [gray, audit] = convert(*backend_, *kernel_, source, problem_);
+    auto [image, audit] = convert(*backend_, *kernel_, source, problem_);
     if (audit && !audit->passed()) {
       warn(formatted("{} at {}: {}. The result is saved all the same", spec_.source,
                      to_string(source.size), to_string(*audit, problem_.formats)));
@@ -37,7 +38,7 @@ class Converter {
       if (!doubt.empty()) warn(doubt);
       all_right_ = false;
     }
-    return std::move(gray);
+    return std::move(image);
   }
 
  private:
@@ -49,13 +50,15 @@ class Converter {
 };
 
 ExitCode convert_pattern(const Options& options) {
-  require_gray_format(options.output);
+  require_result_format(options.output);
   require_same_kind(options.output, extension_of(options.output));
   Converter converter(options, shared_problem(options));
   const Source pattern{options.sizes.empty() ? Size{1024, 1024} : options.sizes.front(),
                        {options.pattern.value_or(Pattern::scene), options.seed}};
-  if (const std::int64_t clipped = write_gray(options.output, converter(pattern).view())) {
-    warn(formatted("{}: {} clipped", options.output.string(), counted(clipped, "pixel")));
+  const PackedImage result = converter(pattern);
+  if (const std::int64_t clipped = write_result(options.output, result.view())) {
+    warn(formatted("{}: {} clipped", options.output.string(),
+                   counted_samples(clipped, result.view().format)));
   }
   return exit_code(converter.all_right());
 }
@@ -70,7 +73,7 @@ ExitCode run_convert(const Options& options) {
   const Problem problem = shared_problem(options);
   // Made on first use, so that a bad file is refused without waiting for CUDA to start.
   std::optional<Converter> converter;
-  const auto to_gray = [&](const PackedImage& rgb) {
+  const auto convert_one = [&](const PackedImage& rgb) {
     return (converter ? *converter
                       : converter.emplace(options, problem))(Source::borrowing(rgb.view()));
   };
@@ -79,7 +82,7 @@ ExitCode run_convert(const Options& options) {
   double done = 0;
   const ReadOptions reading{.layout = options.layout,
                             .as_bytes = problem.formats.input.type == SampleType::u8};
-  convert_files(plan, reading, to_gray, [&](const ConversionResult& result) {
+  convert_files(plan, reading, convert_one, [&](const ConversionResult& result) {
     if (!result.notes.empty()) progress.erase();
     for (const std::string& note : result.notes) warn(note);
     if (result.error) failures.push_back(*result.error);

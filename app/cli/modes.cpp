@@ -30,6 +30,7 @@ std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& ba
 }
 
 Problem shared_problem(const Options& options, bool must_agree) {
+  if (!options.reference.empty()) return options.problem;
   std::optional<Problem> shared;
   std::string first;
   for (const std::string& name : options.kernels | std::views::filter(is_kernel_file)) {
@@ -52,17 +53,27 @@ Problem shared_problem(const Options& options, bool must_agree) {
   return shared.value_or(options.problem);
 }
 
+Problem with_reference(Problem problem, const Options& options, const DeviceInfo& device) {
+  if (options.reference.empty()) return problem;
+  problem.reference = std::make_shared<Reference>(reference_spec(options), problem.formats, device);
+  problem.reference->load();
+  return problem;
+}
+
 ui::SessionOptions session_options(const Options& options, const Backend& backend) {
-  return {.workbench = {.images = options.images,
-                        .layout = options.layout,
-                        .pattern = {options.pattern.value_or(Pattern::scene), options.seed},
-                        .size = options.sizes.empty() ? std::nullopt
-                                                      : std::optional(options.sizes.front()),
-                        .kernels = chosen_kernels(options, backend, options.problem.formats),
-                        .problem = options.problem,
-                        .worker = options.worker},
-          .settings = {.view = options.view.value_or(ui::ViewMode::split)},
-          .headless = true};
+  return {
+      .workbench = {.images = options.images,
+                    .layout = options.layout,
+                    .pattern = {options.pattern.value_or(Pattern::scene), options.seed},
+                    .size =
+                        options.sizes.empty() ? std::nullopt : std::optional(options.sizes.front()),
+                    .kernels = chosen_kernels(options, backend, options.problem.formats),
+                    .problem = options.problem,
+                    .reference = options.reference.empty() ? std::nullopt
+                                                           : std::optional(reference_spec(options)),
+                    .worker = options.worker},
+      .settings = {.view = options.view.value_or(ui::ViewMode::split)},
+      .headless = true};
 }
 
 Source load_source(const std::filesystem::path& file, const Options& options) {

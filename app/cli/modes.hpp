@@ -37,6 +37,9 @@ std::vector<KernelSpec> chosen_kernels(const Options& options, const Backend& ba
 /// InputError if another file has other formats.
 Problem shared_problem(const Options& options, bool must_agree = false);
 
+/// With the file of --reference, if there is one, built and ready to judge kernels on this device.
+Problem with_reference(Problem problem, const Options& options, const DeviceInfo& device);
+
 ui::SessionOptions session_options(const Options& options, const Backend& backend);
 
 /// Reads an image and prints its notes.

@@ -56,7 +56,6 @@ class Parser : FlagReader {
       throw InputError("{} (see --help)", cause);
     }
     choose_mode();
-    options_.problem = launch_.problem.over();
     reconcile(options_);
     return options_;
   }
@@ -99,11 +98,19 @@ class Parser : FlagReader {
         "A built-in kernel (default tuned; --info lists them) or a .cu, .cpp or .py file. "
         "Repeatable",
         [this](const std::string& text) { options_.kernels.push_back(text); });
+    add_path(
+        "--reference", "FILE",
+        "Judge by this .cu, .cpp or .py file, for an operation other than gray. IN may then be "
+        "gray, and OUT colour",
+        options_.reference);
     add("--pixels", "IN[:OUT]",
         formatted("What the kernel reads and writes: an order ({}), a type ({}) and optionally "
                   "-planar (default rgb32f). OUT is gray in IN's type unless given",
                   list_names(kChannelOrders), list_names(kSampleTypes)),
-        [this](const std::string& text) { launch_.problem.formats = parse_formats(text); });
+        [this](const std::string& text) {
+          launch_.problem.formats =
+              app_.count("--reference") > 0 ? parse_any_formats(text) : parse_formats(text);
+        });
     add("--weights", "NAME|R,G,B",
         formatted("Three numbers, or {} (default gpumode)", list_names(kWeightPresets)),
         [this](const std::string& text) { launch_.problem.weights = parse_weights(text); });

@@ -30,6 +30,7 @@ struct Options {
 
   std::vector<std::string> kernels;  ///< May hold "all".
   std::vector<SweptName> sweeps;
+  std::filesystem::path reference;
   Problem problem;  ///< For any kernel but a bare one, which has its own.
   WorkerOptions worker;
   BackendChoice backend;
@@ -55,6 +56,11 @@ struct Options {
 
 /// Nothing if --help or --version has been answered. Throws InputError for bad usage.
 std::optional<Options> parse_options(int argc, const char* const* argv);
+
+/// Refuses what cannot go with --reference, and settles the formats that it and the kernels share.
+void take_reference(Options& options);
+/// Names the file of --reference, with those of the options that apply to it too.
+KernelSpec reference_spec(const Options& options);
 
 /// The port is optional, so in "--serve photo.jpg" the word that follows is an image.
 void take_port(Options& options, const std::string& word);

@@ -40,6 +40,8 @@ void check_combination(const Options& options) {
             "-o and --screenshot take one kernel");
   refuse_if(!options.with_ui && mode != Mode::screenshot && mode != Mode::pipeline,
             "--no-ui needs --screenshot or --pipeline");
+  refuse_if(options.view == ui::ViewMode::reference && options.reference.empty(),
+            "--view reference needs --reference");
 }
 
 /// Flags that would otherwise do nothing, in silence.
@@ -84,6 +86,7 @@ void check_serving(const Options& options) {
 void check_files(const Options& options) {
   std::vector<std::filesystem::path> inputs = options.images;
   std::ranges::copy_if(options.kernels, std::back_inserter(inputs), is_kernel_file);
+  if (!options.reference.empty()) inputs.push_back(options.reference);
   if (options.mode != Mode::convert) {
     for (const auto& image : options.images) {
       std::error_code error;
@@ -124,6 +127,8 @@ void reconcile(Options& options) {
   std::ranges::copy_if(options.images, std::back_inserter(options.kernels), is_kernel_file);
   std::erase_if(options.images, is_kernel_file);
 
+  if (!options.reference.empty()) take_reference(options);
+  options.problem = options.worker.launch.problem.over();
   check_combination(options);
   if (options.mode == Mode::serve) check_serving(options);
   for (const std::string& kernel : options.kernels) {

@@ -46,7 +46,8 @@ std::string describe(const FramesReport& report, const Route& route, const Probl
   text += formatted("{}\n{}\n", report.cache_warm ? ", cache-warm" : "",
                     to_string(report.audit, problem.formats));
   if (report.sweep) text += formatted("Other sizes: {}\n", summary_of(*report.sweep));
-  if (report.distance) text += formatted("Against tuned: {}\n", to_string(*report.distance));
+  if (report.distance)
+    text += formatted("Against {}: {}\n", yardstick_of(problem), to_string(*report.distance));
   for (const Sentences& sentences :
        {report.diagnosis, report.profile.description(report.kernel), report.advice}) {
     for (const std::string& sentence : sentences) text += sentence + "\n";
@@ -68,6 +69,8 @@ ExitCode run_screenshot(const Options& options) {
   const FramesReport report = run_frames(viewer, options.frames.value_or(kDefaultFrames));
   if (!report.fault.empty()) warn(report.fault);
   if (!options.output.empty()) write_screenshot(options.output, viewer.screenshot().view());
+  if (const KernelStatus& status = viewer.session().frame().status; status.lacks_reference)
+    throw ReferenceError("{}", status.reference_error);
   const Problem& problem = viewer.session().workbench.problem();
   deliver(describe(report, devices.route, problem), to_json(devices.route, problem, report),
           options.json);

@@ -54,6 +54,19 @@ class CapacityError : public DeviceError {
   using DeviceError::DeviceError;
 };
 
+/// The file of --reference did not build, crashed or left its result unfinished. That is bad input,
+/// and says nothing about the kernel.
+class ReferenceError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// The reference lacks the time or the memory for an image. A smaller one can follow.
+class ReferenceLimit : public CapacityError {
+ public:
+  using CapacityError::CapacityError;
+};
+
 /// Prints a line to stderr, after the program's name.
 void warn(std::string_view message) noexcept;
 

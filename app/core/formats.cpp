@@ -25,15 +25,19 @@ PixelFormat parse_format(std::string_view name) {
 
 }  // namespace
 
-Formats parse_formats(std::string_view text) {
+Formats parse_any_formats(std::string_view text) {
   const std::size_t colon = text.find(':');
-  const std::string_view in = text.substr(0, colon);
-  Formats formats = Formats::from(parse_format(in));
-  if (formats.input.order == ChannelOrder::gray) refuse_format(in, "has no colour to convert");
-  if (colon == std::string_view::npos) return formats;
-  const std::string_view out = text.substr(colon + 1);
-  formats.output = parse_format(out);
-  if (formats.output.order != ChannelOrder::gray) refuse_format(out, "is not gray, as OUT must be");
+  Formats formats = Formats::from(parse_format(text.substr(0, colon)));
+  if (colon != std::string_view::npos) formats.output = parse_format(text.substr(colon + 1));
+  return formats;
+}
+
+Formats parse_formats(std::string_view text) {
+  const Formats formats = parse_any_formats(text);
+  if (formats.input.order == ChannelOrder::gray)
+    refuse_format(to_string(formats.input), "has no colour to convert, so it needs --reference");
+  if (formats.output.order != ChannelOrder::gray)
+    refuse_format(to_string(formats.output), "is not gray, as OUT must be without --reference");
   return formats;
 }
 

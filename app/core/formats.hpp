@@ -28,15 +28,15 @@ struct Formats {
   PixelFormat input{ChannelOrder::rgb, SampleType::f32};
   PixelFormat output{ChannelOrder::gray, SampleType::f32};
 
-  /// `colour` in, and gray of the same type out.
-  static constexpr Formats from(PixelFormat colour) {
-    return {colour, {ChannelOrder::gray, colour.type}};
+  /// With gray of the same type out.
+  static constexpr Formats from(PixelFormat input) {
+    return {input, {ChannelOrder::gray, input.type}};
   }
 
   /// What a kernel has to read of each pixel. An alpha between the colours comes along with them,
-  /// but one in a plane of its own is never touched.
+  /// but one in a plane of its own is needed only for an output with alpha.
   constexpr int bytes_read() const {
-    return input.planar ? 3 * input.sample_bytes() : input.pixel_bytes();
+    return input.planar && !output.has_alpha() ? 3 * input.sample_bytes() : input.pixel_bytes();
   }
   constexpr int bytes_per_pixel() const { return bytes_read() + output.pixel_bytes(); }
   /// Whether these are the formats that pictures are shown in, so that nothing needs converting.
@@ -47,11 +47,13 @@ struct Formats {
 };
 
 /// Reads "IN" or "IN:OUT", as --pixels takes them. Throws InputError that shows the grammar.
+Formats parse_any_formats(std::string_view text);
+/// The same, for colour in and gray out alone.
 Formats parse_formats(std::string_view text);
 
 /// "bgr8", "rgb16f-planar".
 std::string to_string(PixelFormat format);
-/// The shortest text that parse_formats() reads as these.
+/// The shortest text that parse_any_formats() reads as these.
 std::string to_string(const Formats& formats);
 
 /// How a kernel file names the type: "uint8_t", "__half".

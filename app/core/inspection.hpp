@@ -47,6 +47,9 @@ struct DisplayRequest {
   MarkSpan marks;
   ErrorScale mark_scale = ErrorScale::tolerance;
   float error_range = 1;
+  // These two are for a comparison with a reference.
+  RgbSpan colour_result;
+  bool source_shows_reference = false;
 };
 
 /// One pass over a kernel's input and output that judges every pixel.
@@ -58,6 +61,9 @@ struct InspectionJob {
   /// poison_bits(), and every integer counts as written.
   PixelView fills;
   DisplayRequest display;
+  /// A reference's result. With this, core/comparison.hpp judges, and the rule's weights are
+  /// unused.
+  PixelView expected;
 
   /// Tells the compiler that the images are rgb32f and gray32f, as the caller has made sure, so
   /// that the code for every other format drops out of a loop.
@@ -80,6 +86,9 @@ struct InspectionJob {
 };
 
 inline constexpr int kHistogramBins = 64;
+using Histogram = std::array<std::uint32_t, kHistogramBins>;
+/// Of red, green and blue. A gray has only the first.
+using Histograms = std::array<Histogram, 3>;
 
 /// What an inspection adds up across pixels, threads and blocks.
 struct PixelTotals {
@@ -112,15 +121,20 @@ struct PixelTotals {
 
     const float gray = is_unwritten ? std::bit_cast<float>(kPoisonBits) : stored / full_scale(type);
     display(job, at, rgb, gray, error);
-    if (!std::isfinite(gray)) [[unlikely]] {
-      values.infs += std::isinf(gray) ? 1 : 0;
-      values.nans += std::isnan(gray) && !is_unwritten ? 1 : 0;
+    return add_value(gray, is_unwritten, job.display.histogram_range);
+  }
+
+  /// Takes one sample's unit value into the statistics, and returns its histogram bin.
+  LUMASCOPE_PIXEL_CODE int add_value(float value, bool is_unwritten, Range range) {
+    if (!std::isfinite(value)) [[unlikely]] {
+      values.infs += std::isinf(value) ? 1 : 0;
+      values.nans += std::isnan(value) && !is_unwritten ? 1 : 0;
       return kNoBin;
     }
-    values.merge({gray, gray, gray, 1});
+    values.merge({value, value, value, 1});
     // In halves, so that the span of the whole float range does not overflow.
-    const auto [low, high] = job.display.histogram_range;
-    const float bin = (gray / 2 - low / 2) * (kHistogramBins / (high / 2 - low / 2));
+    const auto [low, high] = range;
+    const float bin = (value / 2 - low / 2) * (kHistogramBins / (high / 2 - low / 2));
     return bin >= kHistogramBins ? kHistogramBins - 1 : bin > 0 ? static_cast<int>(bin) : 0;
   }
 
@@ -141,7 +155,7 @@ struct PixelTotals {
 
 /// All that an inspection found.
 struct Inspection : PixelTotals {
-  std::array<std::uint32_t, kHistogramBins> histogram{};
+  Histograms histograms{};
 };
 
 }  // namespace lumascope

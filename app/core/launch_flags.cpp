@@ -36,7 +36,7 @@ void LaunchFlags::take(std::string_view flag, const std::string& value) {
     const auto [name, meaning] = split_assignment(value, "gain=1.0 or n=width");
     arguments[name] = meaning;
   } else if (flag == "--pixels") {
-    problem.formats = parse_formats(value);
+    problem.formats = problem.has_reference ? parse_any_formats(value) : parse_formats(value);
   } else if (flag == "--weights") {
     problem.weights = parse_weights(value);
   } else {
@@ -67,6 +67,7 @@ void LaunchFlags::fall_back_on(const LaunchFlags& weaker) {
   if (!shared_bytes) shared_bytes = weaker.shared_bytes;
   if (!problem.formats) problem.formats = weaker.problem.formats;
   if (!problem.weights) problem.weights = weaker.problem.weights;
+  problem.has_reference |= weaker.problem.has_reference;
   arguments.insert(weaker.arguments.begin(), weaker.arguments.end());
 }
 

@@ -13,6 +13,8 @@ struct ProblemChoices {
   std::optional<Weights> weights;
   std::optional<double> atol;
   std::optional<double> rtol;
+  /// Then the kernel need not make a gray, and `formats` is always given.
+  bool has_reference = false;
 
   /// With these where nothing was said.
   Problem over(const Formats& other_formats = {}, const Weights& other_weights = {}) const {

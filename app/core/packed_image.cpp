@@ -11,10 +11,11 @@ PackedImage repack(PixelView image, PixelFormat format) {
   const float white = full_scale(image.format.type);
   for_each_row(image.size, [&](int y) {
     for (Point at{0, y}; at.x < image.size.width; ++at.x) {
-      // A gray pixel goes through as the red of a colour, whose other samples are not stored.
-      const Rgb stored = stored_colour(load_pixel(image, at), image.format);
-      store_pixel(to, at,
-                  nearest_pixel({stored.r / white, stored.g / white, stored.b / white}, format));
+      const PixelBits from = load_pixel(image, at);
+      PixelBits bits = nearest_pixel(unit_colour(from, image.format), format);
+      if (image.format.has_alpha())
+        bits[3] = nearest_bits(stored_value(from[3], image.format.type) / white, format.type);
+      store_pixel(to, at, bits);
     }
   });
   return packed;

@@ -23,7 +23,7 @@ class PackedImage {
   PixelSpan pixels_;
 };
 
-/// Rounds an image in host memory into another format: colour into colour, or gray into gray.
+/// Rounds an image in host memory into another format.
 PackedImage repack(PixelView image, PixelFormat format);
 
 }  // namespace lumascope

@@ -35,6 +35,13 @@ struct Pixels {
   }
 
   constexpr Pixels column(int x) const { return {at({x, 0}), pitch, {1, size.height}, format}; }
+  /// The samples of one plane, as a gray image. An interleaved image is one plane of longer rows.
+  constexpr Pixels plane(int index) const {
+    return {data + index * plane_pitch(),
+            pitch,
+            {size.width * (format.planar ? 1 : format.channels()), size.height},
+            {ChannelOrder::gray, format.type}};
+  }
 
   /// The same memory, for code that knows the format.
   template <class T, int Channels>

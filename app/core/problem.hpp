@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "core/formats.hpp"
@@ -33,17 +34,22 @@ struct Tolerance {
   bool operator==(const Tolerance&) const = default;
 };
 
+class Reference;
+
 /// The job that a kernel is given and held to. Every layer asks this for sizes and sample types.
 struct Problem {
   Formats formats;
-  Weights weights;  ///< The reference is the weighted sum of the stored input, in float64.
+  Weights weights;  ///< The right result is the weighted sum of the stored input, in float64.
   Tolerance tolerance;
+  /// If there is one, its result is the right one instead. See verify/reference.hpp.
+  std::shared_ptr<Reference> reference;
 
   /// The same job in other formats. A tolerance is in the output's units, so it does not carry
   /// over to another output type.
-  constexpr Problem in(const Formats& other) const {
+  Problem in(const Formats& other) const {
     const bool same_units = other.output.type == formats.output.type;
-    return {other, weights, same_units ? tolerance : Tolerance::usual_for(other.output.type)};
+    return {other, weights, same_units ? tolerance : Tolerance::usual_for(other.output.type),
+            reference};
   }
 
   /// What a kernel has to read and write.

@@ -102,16 +102,34 @@ LUMASCOPE_PIXEL_CODE void fill_with_opposite(PixelSpan gray, PixelSpan copy, Poi
   store_bits(copy.at(at), bytes, opposite);
 }
 
-/// The stored values of a colour pixel, red first whatever the format's order.
+/// The stored values of a pixel, red first whatever the format's order. A gray has three alike.
 LUMASCOPE_PIXEL_CODE Rgb stored_colour(const PixelBits& bits, PixelFormat format) {
   const float first = stored_value(bits[0], format.type);
+  if (format.order == ChannelOrder::gray) return {first, first, first};
   const float green = stored_value(bits[1], format.type);
   const float third = stored_value(bits[2], format.type);
   return format.is_blue_first() ? Rgb{third, green, first} : Rgb{first, green, third};
 }
 
-/// A colour of unit values, rounded into a colour format. Alpha is opaque.
+/// The same in unit values.
+LUMASCOPE_PIXEL_CODE Rgb unit_colour(const PixelBits& bits, PixelFormat format) {
+  const Rgb stored = stored_colour(bits, format);
+  const float white = full_scale(format.type);
+  return {stored.r / white, stored.g / white, stored.b / white};
+}
+
+/// What stands for a colour in a gray image: its BT.601 luma. A gray stays exactly what it is.
+LUMASCOPE_PIXEL_CODE float gray_for(Rgb colour) {
+  const auto green = std::bit_cast<std::uint32_t>(colour.g);
+  if (std::bit_cast<std::uint32_t>(colour.r) == green &&
+      std::bit_cast<std::uint32_t>(colour.b) == green)
+    return colour.g;
+  return fmaf(0.299F, colour.r, fmaf(0.587F, colour.g, 0.114F * colour.b));
+}
+
+/// A colour of unit values, rounded into a format. Alpha is opaque.
 LUMASCOPE_PIXEL_CODE PixelBits nearest_pixel(Rgb unit, PixelFormat format) {
+  if (format.order == ChannelOrder::gray) return {nearest_bits(gray_for(unit), format.type)};
   const bool swapped = format.is_blue_first();
   return {nearest_bits(swapped ? unit.b : unit.r, format.type), nearest_bits(unit.g, format.type),
           nearest_bits(swapped ? unit.r : unit.b, format.type),

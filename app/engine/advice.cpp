@@ -24,10 +24,8 @@ std::string advise_on_threads(const KernelFacts& facts, std::int64_t pixels) {
                      counted(facts.block_threads, "thread"), 100 * facts.occupancy);
   }
   if (facts.limit != KernelFacts::Limit::shared_memory) return "";
-  return formatted(
-      "Its {} of shared memory a block hold occupancy to {:.0f}%, so use less: no pixel is needed "
-      "twice.",
-      counted(facts.shared_bytes, "byte"), 100 * facts.occupancy);
+  return formatted("Its {} of shared memory a block hold occupancy to {:.0f}%, so use less.",
+                   counted(facts.shared_bytes, "byte"), 100 * facts.occupancy);
 }
 
 }  // namespace

@@ -1,19 +1,25 @@
 #pragma once
 
 #include "backend/kernel_facts.hpp"
+#include "core/problem.hpp"
 #include "core/text.hpp"
 
 namespace lumascope {
 
-/// A kernel's time and that of `tuned`, taken on the same images in the same way.
+/// A kernel's time and that of its yardstick, taken on the same images in the same way.
 struct Distance {
   double own_us = 0;
-  double tuned_us = 0;
+  double yardstick_us = 0;
   double resolution_us = 0;  ///< A difference this small means nothing.
 
-  double ratio() const { return own_us / tuned_us; }
-  bool is_at_limit() const { return own_us <= 1.05 * tuned_us + resolution_us; }
+  double ratio() const { return own_us / yardstick_us; }
+  bool is_at_limit() const { return own_us <= 1.05 * yardstick_us + resolution_us; }
 };
+
+/// What a kernel is measured against: "tuned" for a gray, and else "a copy" of the same bytes.
+inline const char* yardstick_of(const Problem& problem) {
+  return problem.reference ? "a copy" : "tuned";
+}
 
 /// "2.10× as long", or "at the limit".
 std::string to_string(const Distance& distance);

@@ -2,6 +2,7 @@
 
 #include "backend/open.hpp"
 #include "core/interrupt.hpp"
+#include "verify/reference.hpp"
 
 namespace lumascope {
 namespace {
@@ -9,13 +10,19 @@ namespace {
 /// The frames go first for this long, to get times that nothing has disturbed.
 constexpr double kHeadStartSeconds = 0.3;
 
-SweepReport quick_sweep(const Kernel& build, const DeviceInfo& device, const SweepPlan& plan,
+SweepReport quick_sweep(const Kernel& build, const DeviceInfo& device, SweepPlan plan,
                         const std::stop_token& stop) {
   try {
     const std::unique_ptr<Backend> backend = open_backend(device);
     const std::unique_ptr<Kernel> kernel = build.fresh_copy(stop);
     kernel->load();
-    return run_sweep(*backend, *kernel, plan, [](double, std::string_view) {}, stop);
+    const Problem of_frames = plan.problem;
+    // Or the frames would wait for their reference, and find that it has forgotten their image.
+    if (of_frames.reference)
+      plan.problem.reference = std::make_shared<Reference>(*of_frames.reference, stop);
+    SweepReport report = run_sweep(*backend, *kernel, plan, [](double, std::string_view) {}, stop);
+    report.problem = of_frames;
+    return report;
   } catch (const KernelError& error) {
     return {.diagnosis = {error.what()}, .build_error = error.what()};
   } catch (const Error& error) {

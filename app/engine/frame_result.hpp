@@ -11,6 +11,9 @@ struct KernelStatus {
   bool has_build = false;
   std::string build_error;  ///< With has_build, the last good kernel runs on, and is stale.
   std::string fault;        ///< It does not run again until the next save or source.
+  /// There is a reference, and it cannot judge: it is still being built, or has this error.
+  bool lacks_reference = false;
+  std::string reference_error;
   std::vector<std::string> caveats;
   KernelProfile profile;
   /// From the save that led to this build to its first verdict.
@@ -32,8 +35,10 @@ struct KernelStatus {
     }
     return all;
   }
-  bool can_run() const { return has_build && fault.empty(); }
-  bool is_broken() const { return !build_error.empty() || !fault.empty(); }
+  bool can_run() const { return has_build && fault.empty() && !lacks_reference; }
+  bool is_broken() const {
+    return !build_error.empty() || !fault.empty() || !reference_error.empty();
+  }
   bool operator==(const KernelStatus&) const = default;
 };
 
@@ -42,6 +47,7 @@ struct DisplayOptions {
   Range histogram_range;
   std::optional<ErrorScale> marks;  ///< Set while the error map is on show.
   float error_range = 1;            ///< The error, in stored values, that gets the strongest mark.
+  bool shows_reference = false;     ///< Its picture takes the place of the source's.
 
   bool operator==(const DisplayOptions&) const = default;
 };
@@ -51,10 +57,13 @@ struct Probe {
   static constexpr std::int64_t kMostPixels = 16384;
 
   Rect area;
-  std::vector<Rgb> source;  ///< Both are in rows.
-  std::vector<float> result;
+  std::vector<Rgb> source;    ///< Each list is in rows.
+  std::vector<float> result;  ///< Its first channel.
+  // Under a reference, the very samples as well.
+  std::vector<PixelBits> written;
+  std::vector<PixelBits> expected;
 
-  /// Where a pixel of the image, which must be in the area, is in the two lists.
+  /// Where a pixel of the image, which must be in the area, is in the lists.
   std::size_t index_of(Point pixel) const {
     return (pixel.y - area.origin.y) * area.size.width + pixel.x - area.origin.x;
   }
@@ -66,7 +75,8 @@ struct RunTimes {
   double flush = 0;   ///< Getting ready for a cold launch; 0 if another process did that.
   TrialTime kernel;
   double verify = 0;
-  double tuned = 0;  ///< What `tuned` takes on the same images; 0 unless the kernel is a .cu file.
+  /// What the yardstick takes on the same images; 0 for a gray kernel that is no .cu file.
+  double yardstick = 0;
   bool is_disturbed = false;  ///< The background check was using the device too.
 };
 
@@ -88,6 +98,7 @@ struct FrameResult {
   std::optional<Audit> failed_first_run;
   Probe probe;
 
+  bool shows_reference() const { return examination && display.shows_reference; }
   std::optional<Audit> audit() const {
     return examination ? std::optional(examination->audit()) : std::nullopt;
   }

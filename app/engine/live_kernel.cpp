@@ -113,6 +113,13 @@ std::optional<FinishedRun> LiveKernel::finish(std::chrono::milliseconds wait) {
     status_.caveats = run.caveats;
     status_.profile = run.profile;
     return run;
+  } catch (const ReferenceError&) {
+    throw;
+  } catch (const ReferenceLimit&) {
+    throw;
+  } catch (const Interrupted&) {
+    // Unless the user has asked for it, the run's reference has been replaced.
+    throw_if_interrupted();
   } catch (const CapacityError& error) {
     status_.fault = error.what();
   } catch (const std::exception& error) {

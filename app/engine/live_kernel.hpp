@@ -41,10 +41,11 @@ class LiveKernel {
   bool is_running() const { return run_.pending(); }
   /// It must be able to run, and not be running.
   void start(RunOrder order);
-  /// The run, if it ends within `wait` and without a fault.
+  /// The run, if it ends within `wait` and without a fault. What a reference throws is passed on.
   std::optional<FinishedRun> finish(std::chrono::milliseconds wait);
   /// Examines the run that finish() last gave. The next must not have started.
   Examination examine(const Problem& problem, const DisplayRequest& display);
+  const RunChecker& checker() const { return current_->checker(); }
 
  private:
   void retire_current();

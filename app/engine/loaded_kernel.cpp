@@ -34,12 +34,13 @@ FinishedRun LoadedKernel::run(const RunOrder& order, const std::stop_token& canc
   Audit first_run;
   if (std::exchange(checker_generation_, std::nullopt) != order.generation) {
     first_run = make_checker(order);
-    tuned_us_ = kernel_->profile().facts ? time_tuned(order.problem) : 0;
+    yardstick_us_ =
+        kernel_->profile().facts || order.problem.reference ? time_yardstick(order.problem) : 0;
   }
 
-  RunTimes times{.tuned = tuned_us_};
-  times.kernel = checker_->time(backend(), *kernel_, order.source, order.problem.weights,
-                                {.flush = Flush::brief});
+  RunTimes times{.yardstick = yardstick_us_};
+  times.kernel =
+      checker_->time(backend(), *kernel_, order.source, order.problem, {.flush = Flush::brief});
   DeviceClock& clock = *backend().clock;
   times.source = clock.microseconds(Moment::begin, Moment::prepared);
   if (!kernel_->has_own_process())
@@ -50,13 +51,14 @@ FinishedRun LoadedKernel::run(const RunOrder& order, const std::stop_token& canc
           kernel_->caveats(), kernel_->profile()};
 }
 
-double LoadedKernel::time_tuned(const Problem& problem) {
+double LoadedKernel::time_yardstick(const Problem& problem) {
   constexpr int kSamples = 7;
-  BuiltinKernel tuned(backend(), find_builtin(backend(), KernelSpec{}.source, problem.formats));
-  tuned.run(checker_->workspace(), problem.weights);
+  BuiltinKernel yardstick(backend(), find_yardstick(backend(), problem));
+  yardstick.run(checker_->workspace(), problem.weights);
   std::vector<double> times(kSamples);
   for (double& time : times)
-    time = tuned.time(checker_->workspace(), {.flush = Flush::brief}, problem.weights).microseconds;
+    time = yardstick.time(checker_->workspace(), {.flush = Flush::brief}, problem.weights)
+               .microseconds;
   return summarise(times).median;
 }
 
@@ -75,7 +77,7 @@ Audit LoadedKernel::make_checker(const RunOrder& order) {
                   : Workspace(*backend().allocator, {order.source.size, order.problem.formats},
                               kernel_->placement()));
   // Untimed, because a first launch loads or compiles code.
-  checker_->run(backend(), *kernel_, order.source, order.problem.weights);
+  checker_->run(backend(), *kernel_, order.source, order.problem);
   if (!kernel_->has_own_process()) return {};
 
   Audit audit = checker_->examine(backend(), order.problem).audit();
@@ -84,11 +86,11 @@ Audit LoadedKernel::make_checker(const RunOrder& order) {
         kernel_->reads_outside_input(checker_->workspace(), order.problem.weights)) {
       audit.guards.overread = true;
       // That ended its process, so the next launch is a first one again.
-      checker_->run(backend(), *kernel_, order.source, order.problem.weights);
+      checker_->run(backend(), *kernel_, order.source, order.problem);
     }
   } catch (const CapacityError&) {
     // There is no room for a second copy of the input. The sweep still looks at small sizes.
-    checker_->run(backend(), *kernel_, order.source, order.problem.weights);
+    checker_->run(backend(), *kernel_, order.source, order.problem);
   }
   first_guards_ = {.overrun = audit.guards.overrun, .overread = audit.guards.overread};
   return audit;

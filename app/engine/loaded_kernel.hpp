@@ -46,12 +46,14 @@ class LoadedKernel {
   FinishedRun run(const RunOrder& order, const std::stop_token& cancel);
   /// Examines the last run, which must have finished.
   Examination examine(const Problem& problem, const DisplayRequest& display);
+  /// That of the last run.
+  const RunChecker& checker() const { return *checker_; }
 
  private:
   Backend& backend() { return own_backend_ ? *own_backend_ : frames_; }
   /// Returns the audit of a first run.
   Audit make_checker(const RunOrder& order);
-  double time_tuned(const Problem& problem);
+  double time_yardstick(const Problem& problem);
 
   Backend& frames_;
   std::unique_ptr<Backend> own_backend_;
@@ -62,7 +64,7 @@ class LoadedKernel {
   std::optional<int> checker_generation_;  ///< Nothing after a run that failed.
   /// What only the untimed runs at this size could see. It holds for the timed ones as well.
   GuardReport first_guards_;
-  double tuned_us_ = 0;
+  double yardstick_us_ = 0;
 };
 
 }  // namespace lumascope

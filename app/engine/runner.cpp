@@ -40,11 +40,41 @@ Runner::Runner(Devices& devices, bool waits_for_kernel, bool checks_other_sizes)
       checks_other_sizes_(checks_other_sizes),
       shown_(devices) {}
 
+void Runner::use_reference(const KernelSpec& spec, const Formats& formats) {
+  reference_.emplace(spec, formats, backend_.device, disposer_);
+  shown_.expect_comparisons(formats.output);
+}
+
+KernelStatus Runner::status() const {
+  KernelStatus both = kernel_->status();
+  if (!reference_) return both;
+  both.building |= reference_->is_building();
+  both.reference_error = reference_->error() + reference_fault_;
+  both.lacks_reference = !reference_->current() || !reference_fault_.empty();
+  if (both.lacks_reference) {
+    both.awaits_sweep = false;
+    both.sweep = nullptr;
+  }
+  return both;
+}
+
+bool Runner::is_preparing() {
+  const KernelStatus now = status();
+  return disposer_.is_busy() || now.building || now.awaits_sweep;
+}
+
+void Runner::rebuild() {
+  if (kernel().is_file()) kernel_->rebuild();
+  if (reference_) reference_->rebuild();
+}
+
 void Runner::set_kernel(const KernelSpec& spec, const Problem& problem) {
   auto kernel = std::make_unique<LiveKernel>(spec, problem.formats, backend_, disposer_);
   require_fit(*kernel, source_.size);
   kernel_ = std::move(kernel);
-  problem_ = given_problem_ = problem;
+  given_problem_ = problem;
+  if (reference_) given_problem_.reference = reference_->current();
+  problem_ = given_problem_;
   adopted_problem_.reset();
   start_generation(true);
 }
@@ -57,6 +87,7 @@ void Runner::set_source(Source source) {
   outdated_ = true;
   // The fault may have been one of the last source only.
   kernel_->retry();
+  reference_fault_.clear();
   if (is_resized) start_generation(true);
 }
 
@@ -75,7 +106,7 @@ void Runner::start_generation(bool is_new_job) {
   outdated_ = true;
   result_ = std::make_shared<FrameResult>(FrameResult{.generation = result_->generation + 1,
                                                       .job = result_->job + (is_new_job ? 1 : 0),
-                                                      .status = kernel_->status(),
+                                                      .status = status(),
                                                       .source = source_,
                                                       .problem = problem_});
 }
@@ -83,14 +114,20 @@ void Runner::start_generation(bool is_new_job) {
 bool Runner::poll() {
   const bool is_new_build = kernel_->poll();
   if (is_new_build) adopt_problem();
-  if (checks_other_sizes_) check_in_background();
+  const bool is_new_reference = reference_ && reference_->poll();
+  if (is_new_reference) {
+    problem_.reference = given_problem_.reference = reference_->current();
+    reference_fault_.clear();
+  }
+  if (checks_other_sizes_ && (!reference_ || problem_.reference)) check_in_background();
   // A process that is starting CUDA disturbs the times, which the check does in any case.
   if (!waits_for_kernel_ && (kernel_->is_checking() || !kernel_->status().awaits_sweep))
     kernel_->keep_spare_worker();
-  if (is_new_build) start_generation(problem_.formats != result_->problem.formats);
-  if (result_->status == kernel_->status()) return is_new_build;
+  if (is_new_build || is_new_reference)
+    start_generation(is_new_reference || problem_.formats != result_->problem.formats);
+  if (result_->status == status()) return is_new_build || is_new_reference;
   FrameResult updated = *result_;
-  updated.status = kernel_->status();
+  updated.status = status();
   result_ = std::make_shared<FrameResult>(std::move(updated));
   return true;
 }
@@ -98,7 +135,8 @@ bool Runner::poll() {
 void Runner::check_in_background() {
   // Tracing a large image takes seconds, so it waits until someone looks at pixels that are wrong.
   const std::optional<Audit> audit = result_->audit();
-  const bool is_asked = audit && audit->verdict.wrong > 0 && result_->probe.area.size.pixels() > 0;
+  const bool is_asked =
+      !reference_ && audit && audit->verdict.wrong > 0 && result_->probe.area.size.pixels() > 0;
   const bool was_checking = kernel_->is_checking();
   kernel_->check(
       {problem_, is_asked ? std::optional(source_.size) : std::nullopt, waits_for_kernel_});
@@ -109,21 +147,35 @@ void Runner::check_in_background() {
 
 bool Runner::is_behind() const {
   if (pictures() == nullptr) return false;
-  return kernel_->is_running() || (outdated_ && kernel_->status().can_run());
+  return kernel_->is_running() || (outdated_ && status().can_run());
 }
 
 void Runner::start_run() {
   kernel_->start({source_, problem_, result_->generation,
                   kernel_->works_in_place() ? std::optional(shown_.as_workspace()) : std::nullopt});
+  started_generation_ = result_->generation;
   since_start_ = {};
   is_run_disturbed_ = kernel_->is_checking();
   outdated_ = false;
 }
 
+std::optional<FinishedRun> Runner::finish_run() {
+  const auto blame_reference = [this](const Error& error) {
+    if (started_generation_ == result_->generation) reference_fault_ = error.what();
+  };
+  try {
+    return kernel_->finish(waits_for_kernel_ ? std::chrono::hours(1) : kWindowWait);
+  } catch (const ReferenceError& error) {
+    blame_reference(error);
+  } catch (const ReferenceLimit& error) {
+    blame_reference(error);
+  }
+  return std::nullopt;
+}
+
 /// An old PASS must not stand for a kernel that has crashed or may be hanging.
 bool Runner::has_lost_result() const {
-  return !kernel_->status().can_run() ||
-         (kernel_->is_running() && since_start_.seconds() > kSuspectSeconds);
+  return !status().can_run() || (kernel_->is_running() && since_start_.seconds() > kSuspectSeconds);
 }
 
 void Runner::examine(FrameResult& frame, const DisplayOptions& options) {
@@ -131,26 +183,27 @@ void Runner::examine(FrameResult& frame, const DisplayOptions& options) {
   frame.examination = kernel_->examine(
       frame.problem,
       shown_.request_for(frame.source, frame.problem.formats, kernel_->works_in_place(), options));
-  frame.status = kernel_->status();
+  if (reference_) shown_.keep_samples(kernel_->checker());
+  frame.status = status();
   frame.times.verify = backend_.clock->microseconds(Moment::verify_begin, Moment::verify_end);
 }
 
 void Runner::run_frame(const FrameRequest& request) {
   if (pictures() == nullptr) return;
-  if (request.advance && source_.is_animated()) {
+  // Under a reference the scene stands still, or the reference would run for every frame.
+  if (request.advance && source_.is_animated() && !reference_) {
     // It starts over before a float can no longer tell one frame's time from the next.
     source_.pattern.time =
         static_cast<float>(std::fmod(source_.pattern.time + *request.advance, 4096));
   }
-  if ((request.advance || outdated_) && !kernel_->is_running() && kernel_->status().can_run())
-    start_run();
-  const std::optional<FinishedRun> run =
-      kernel_->finish(waits_for_kernel_ ? std::chrono::hours(1) : kWindowWait);
+  if ((request.advance || outdated_) && !kernel_->is_running() && status().can_run()) start_run();
+  const std::optional<FinishedRun> run = finish_run();
 
   FrameResult frame = *result_;
-  frame.status = kernel_->status();
+  frame.status = status();
   const DisplayOptions display{histogram_range_after(frame), request.marks,
-                               request.marks ? error_range_after(frame) : 1};
+                               request.marks ? error_range_after(frame) : 1,
+                               request.shows_reference && reference_};
   if (run && run->order.generation == frame.generation) {
     frame.run_number = ++runs_;
     frame.source = run->order.source;
@@ -178,7 +231,7 @@ PackedImage Runner::read_result() {
   PackedImage shown = shown_.read_result();
   const PixelFormat format = result_->problem.formats.output;
   // A float holds every value of the other types exactly, so this gives back the very samples.
-  return format == kGrayFloat ? std::move(shown) : repack(shown.view(), format);
+  return format == shown.view().format ? std::move(shown) : repack(shown.view(), format);
 }
 
 }  // namespace lumascope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/live_kernel.hpp"
+#include "engine/live_reference.hpp"
 #include "engine/shown_images.hpp"
 
 namespace lumascope {
@@ -12,6 +13,7 @@ struct FrameRequest {
   std::optional<double> advance;
   std::optional<ErrorScale> marks;  ///< Set while the error map is on show.
   Rect probe;                       ///< At most Probe::kMostPixels.
+  bool shows_reference = false;     ///< In place of the source.
 };
 
 /// The back end's half of every frame: it runs the chosen kernel on the chosen source, has the run
@@ -23,12 +25,18 @@ class Runner {
   /// kernel file gets a BackgroundCheck.
   Runner(Devices& devices, bool waits_for_kernel, bool checks_other_sizes);
 
+  /// Has a file judge every kernel from now on, in these formats. Call this before anything else.
+  void use_reference(const KernelSpec& spec, const Formats& formats);
+  /// Null if there is none.
+  const KernelSpec* reference() const { return reference_ ? &reference_->spec() : nullptr; }
+
   /// Both throw, and change nothing, if the source does not fit or the kernel does not exist.
   /// A kernel must be set first.
   void set_kernel(const KernelSpec& spec, const Problem& problem);
   void set_source(Source source);
   void set_weights(const Weights& weights);
-  void rebuild_kernel() { kernel_->rebuild(); }
+  /// The kernel if it is a file, and any reference.
+  void rebuild();
 
   const KernelSpec& kernel() const { return kernel_->spec(); }
   /// The one that was set, unless the kernel is a bare one and has brought its own.
@@ -41,9 +49,7 @@ class Runner {
   /// Notices saves and finished builds. True if there is something new to show.
   bool poll();
   /// Whether a kernel is being built or swept, or an old one cleared away.
-  bool is_preparing() {
-    return disposer_.is_busy() || kernel_->status().building || kernel_->status().awaits_sweep;
-  }
+  bool is_preparing();
   /// Whether frames are needed even while paused, to bring in a result.
   bool is_behind() const;
 
@@ -55,6 +61,9 @@ class Runner {
   PackedImage read_result();
 
  private:
+  /// The kernel's, with what there is to say of the reference.
+  KernelStatus status() const;
+  std::optional<FinishedRun> finish_run();
   void start_generation(bool is_new_job);
   void adopt_problem();
   void check_in_background();
@@ -68,6 +77,9 @@ class Runner {
   ShownImages shown_;
   Disposer disposer_;
   std::unique_ptr<LiveKernel> kernel_;
+  std::optional<LiveReference> reference_;
+  std::string reference_fault_;  ///< It stands until the next save or source.
+  int started_generation_ = 0;   ///< Of the run under way.
   Problem given_problem_;
   std::optional<Problem> adopted_problem_;
   Problem problem_;

@@ -12,6 +12,8 @@ class ShownImages {
  public:
   explicit ShownImages(Devices& devices);
 
+  /// Results will be in this format, and judged by a reference. Call this before resize().
+  void expect_comparisons(PixelFormat output) { compared_format_ = output; }
   /// Makes room for sources of this size. On CapacityError the last pictures stay.
   void resize(Size size);
   /// Null before the first resize().
@@ -26,9 +28,13 @@ class ShownImages {
   DisplayRequest request_for(const Source& source, const Formats& formats, bool in_place,
                              const DisplayOptions& options);
 
+  /// Under a reference, keeps the very samples of the run on show. The shown images lack alpha, and
+  /// the kernel's own are overwritten by its next run.
+  void keep_samples(const RunChecker& run);
+
   bool has_changed() const { return planes_.has_value(); }
   Probe read_probe(Rect area);
-  /// The result in unit values.
+  /// The result in unit values, or under a reference as it was written.
   PackedImage read_result();
 
   /// Waits for the back end. Call this before submitting the Vulkan half of the frame.
@@ -45,6 +51,10 @@ class ShownImages {
   std::optional<std::pair<Source, PixelFormat>> source_;
   std::optional<Planes> planes_;  ///< During the back end's turn.
   ChangedPlanes changed_;
+  std::optional<PixelFormat> compared_format_;
+  Buffer written_memory_;
+  PixelSpan written_;
+  ExpectedImage expected_;
   std::unique_ptr<Transport> transport_;
 };
 

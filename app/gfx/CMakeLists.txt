@@ -18,6 +18,6 @@ lumascope_layer(gfx
 target_include_directories(lumascope_gfx PUBLIC ${shaders} PRIVATE ${LUMASCOPE_GENERATED})
 
 embed_shader(canvas canvas.comp)
-embed_shader(canvas_layered canvas.comp -DLAYERED_SOURCE)
+embed_shader(canvas_layered canvas.comp -DLAYERED_PICTURE)
 embed_shader(clear clear.comp)
 embed_shader(overlay overlay.comp)

@@ -35,8 +35,8 @@ int pixels_per_group(float texels_per_pixel) {
 CanvasPass::CanvasPass(const Gpu& gpu, std::uint32_t slots)
     : clear_bindings_(gpu.device(), {kStorageImage}, sizeof(int), VK_FILTER_NEAREST, slots),
       clear_pipeline_(clear_bindings_.make_pipeline(kClearShader)),
-      bindings_(gpu.device(), {kSampledImage, kSampledImage, kSampledImage, kStorageImage},
-                sizeof(PaneConstants), VK_FILTER_NEAREST, slots) {}
+      bindings_(gpu.device(), {kSampledImage, kSampledImage, kStorageImage}, sizeof(PaneConstants),
+                VK_FILTER_NEAREST, 2 * slots) {}
 
 void CanvasPass::clear(VkCommandBuffer commands, std::uint32_t slot, const Image& frame) {
   clear_bindings_.write(slot, {&frame});
@@ -48,16 +48,21 @@ void CanvasPass::clear(VkCommandBuffer commands, std::uint32_t slot, const Image
 
 void CanvasPass::record(VkCommandBuffer commands, std::uint32_t slot, const Pictures& pictures,
                         std::span<const Pane> panes, const Image& frame) {
-  bindings_.write(slot, {&pictures.source(), &pictures.result(), &pictures.marks(), &frame});
+  // Each slot has a set for the source and one for the result.
+  bindings_.write(2 * slot, {&pictures.source(), &pictures.marks(), &frame});
+  bindings_.write(2 * slot + 1, {&pictures.result(), &pictures.marks(), &frame});
 
-  const bool layered = pictures.source().layers() > 1;
-  using Code = std::span<const std::uint32_t>;
-  const Code code = layered ? Code(kLayeredShader) : Code(kRgbShader);
-  bindings_.bind(commands, slot);
   for (const Pane& pane : panes) {
     if (pane.area.size.width <= 0 || pane.area.size.height <= 0) continue;
-    Pipeline& pipeline = pipelines_[{layered, pane.content}];
-    if (!pipeline) pipeline = bindings_.make_pipeline(code, static_cast<int>(pane.content));
+    const bool shows_result = pane.content == Content::output;
+    const bool layered = (shows_result ? pictures.result() : pictures.source()).layers() > 1;
+    const Content content =
+        shows_result && pictures.has_colour_result() ? Content::input : pane.content;
+    using Code = std::span<const std::uint32_t>;
+    const Code code = layered ? Code(kLayeredShader) : Code(kRgbShader);
+    Pipeline& pipeline = pipelines_[{layered, content}];
+    if (!pipeline) pipeline = bindings_.make_pipeline(code, static_cast<int>(content));
+    bindings_.bind(commands, 2 * slot + (shows_result ? 1 : 0));
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
     const PaneConstants constants{pane, pixels_per_group(pane.texels_per_pixel), pictures.size(),
                                   pictures.guard_rows()};

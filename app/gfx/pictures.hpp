@@ -19,15 +19,20 @@ class Pictures {
 
   /// Either RGB texels, or three layers of floats that hold a third of each row.
   const Image& source() const { return source_; }
+  /// Single floats, or with a colour result the same as the source.
   const Image& result() const { return result_; }
+  bool has_colour_result() const { return has_colour_result_; }
   const Image& marks() const { return marks_; }
 
   virtual void acquire(Submission& submission) = 0;
   virtual void release(Submission& submission) = 0;
 
  protected:
-  Pictures(Image source, Image result, Image marks)
-      : source_(std::move(source)), result_(std::move(result)), marks_(std::move(marks)) {}
+  Pictures(Image source, Image result, Image marks, bool has_colour_result)
+      : source_(std::move(source)),
+        result_(std::move(result)),
+        marks_(std::move(marks)),
+        has_colour_result_(has_colour_result) {}
 
   void barrier_all(const Submission& submission, Transition change) const {
     barrier(submission.commands, {source_.handle(), result_.handle(), marks_.handle()}, change);
@@ -37,6 +42,7 @@ class Pictures {
   Image source_;
   Image result_;
   Image marks_;
+  bool has_colour_result_;
 };
 
 }  // namespace lumascope::gfx

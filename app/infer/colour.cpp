@@ -136,7 +136,7 @@ void find_constant_weights(Study& study) {
     const std::string declared = spell(global.tokens);
     const bool holds_three = has_part(declared, {"float3 ", "float4 "}) ||
                              (mentions(global.head, "float") && mentions(global.head, "["));
-    if (!is_constant || !holds_three || global.names.size() > 1) {
+    if (!is_constant || !holds_three || study.reading.has_reference || global.names.size() > 1) {
       throw InputError(
           "{} reads {}, which only the file's host code fills: give it a value where it is "
           "declared",
@@ -147,6 +147,16 @@ void find_constant_weights(Study& study) {
 }
 
 }  // namespace
+
+void refuse_weights(Study& study) {
+  find_constant_weights(study);
+  for (const Argument& argument : study.reading.arguments) {
+    if (argument.role < Role::red_weight || argument.role > Role::weights) continue;
+    if (argument.type.pointers == 0 && argument.type.lanes == 1) study.refuse(argument, "1.0");
+    throw InputError("nothing says what {} of {} holds: launch it from a `solve` function",
+                     argument.name, study.reading.entry);
+  }
+}
 
 void find_colour(Study& study, Formats formats) {
   Reading& reading = study.reading;

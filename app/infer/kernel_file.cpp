@@ -70,7 +70,7 @@ bool KernelFile::is_bare() const {
 
 LaunchFlags KernelFile::with_comments(LaunchFlags flags) const {
   constexpr std::string_view kMark = "lumascope:";
-  LaunchFlags written;
+  LaunchFlags written{.problem = {.has_reference = flags.problem.has_reference}};
   for (const std::string& comment : source_.comments) {
     if (!trim(comment).starts_with(kMark)) continue;
     try {
@@ -96,10 +96,21 @@ Reading KernelFile::read(LaunchFlags stronger) const try {
   find_pointer_roles(study);
   find_number_roles(study);
   study.walk();
-  find_colour(study, find_pixel_layout(study));
+  if (flags.problem.has_reference) {
+    take_given_layout(study);
+    refuse_weights(study);
+  } else {
+    find_colour(study, find_pixel_layout(study));
+  }
   find_geometry(study);
   find_limits(study);
   return study.reading;
+} catch (const InputError& error) {
+  throw InputError("{}: {}", path_.string(), error.what());
+}
+
+std::optional<Formats> KernelFile::stated_formats() const try {
+  return with_comments(flags_).problem.formats;
 } catch (const InputError& error) {
   throw InputError("{}: {}", path_.string(), error.what());
 }

@@ -23,6 +23,8 @@ class KernelFile {
 
   /// How to launch a bare kernel. `stronger` goes before all other flags.
   Reading read(LaunchFlags stronger = {}) const;
+  /// Those of --pixels, among the flags or in a `// lumascope:` comment.
+  std::optional<Formats> stated_formats() const;
   /// The text of a bare kernel, or else of `solve`, with only what that needs. Empty if there is
   /// neither.
   std::string extract() const;

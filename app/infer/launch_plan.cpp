@@ -90,7 +90,7 @@ LaunchPlan plan_launch(const Reading& reading, Size size, const Formats& formats
   ResultLayout& result = plan.result;
   if (result.step == 0) result.step = formats.input.channels();
   const std::size_t dense_pitch =
-      std::size_t{1} * size.width * result.step * formats.output.sample_bytes();
+      std::size_t{1} * size.width * result.step * formats.output.step_bytes();
   result.needs_dense_rows =
       output_pitch > dense_pitch && reading.find(Role::output_pitch) == nullptr;
   if (!result.is_plain())

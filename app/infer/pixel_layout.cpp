@@ -103,6 +103,28 @@ void refuse_wide_samples(const Study& study) {
 
 }  // namespace
 
+void take_given_layout(Study& study) {
+  Reading& reading = study.reading;
+  reading.problem = study.flags.problem.over();
+  reading.has_reference = true;
+  const auto [in, out] = reading.problem.formats;
+  const Argument& input = *std::ranges::find_if(reading.arguments, is_read, &Argument::role);
+  const Argument& output = reading.result.in_place ? input : *reading.find(Role::output);
+  // These throw if a pointer's type contradicts the format.
+  find_sample_type(input, study.image_loads(), in.type);
+  find_sample_type(output, study.image_stores(), out.type);
+  if (reading.result.in_place && in != out)
+    throw InputError("{} works in place, so --pixels cannot give it two formats", reading.entry);
+  const bool has_separate_planes =
+      std::ranges::any_of(reading.arguments, [](const Argument& one) { return one.plane > 0; });
+  if (has_separate_planes && (!in.planar || (out.channels() > 1 && !reading.result.in_place))) {
+    throw InputError(
+        "{} takes separate planes that do not fit {}: launch it from a `solve` function",
+        reading.entry, to_string(reading.problem.formats));
+  }
+  study.samples_between_stores = out.planar ? 1 : out.channels();
+}
+
 Formats find_pixel_layout(Study& study) {
   Reading& reading = study.reading;
   ResultLayout& result = reading.result;

@@ -37,8 +37,9 @@ std::string to_string(const Reading& reading) {
   if (reading.is_for_squares) parts.emplace_back("squares only");
   const ResultLayout& result = reading.result;
   if (result.channels > 1) parts.emplace_back("gray in every colour channel");
-  if (result.channels == 1 && result.in_place) parts.emplace_back("gray in the first channel");
-  parts.push_back("weights " + to_string(reading.problem.weights));
+  if (result.channels == 1 && result.in_place && !reading.has_reference)
+    parts.emplace_back("gray in the first channel");
+  if (!reading.has_reference) parts.push_back("weights " + to_string(reading.problem.weights));
   if (reading.unnamed_weights) {
     parts.back() += formatted(" (the nearest to its own: --weights {} judges it by those)",
                               to_string(*reading.unnamed_weights));

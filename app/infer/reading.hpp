@@ -103,6 +103,7 @@ struct ResultLayout {
 struct Reading {
   std::string entry;  ///< With its namespace and its template's arguments.
   Problem problem;
+  bool has_reference = false;  ///< Then it makes no gray, and the problem's weights mean nothing.
   std::vector<Argument> arguments;
   ResultLayout result;
   int dimensions = 1;

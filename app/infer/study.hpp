@@ -53,6 +53,9 @@ void find_number_roles(Study& study);
 Formats find_pixel_layout(Study& study);
 /// That order and the weights, which complete the problem.
 void find_colour(Study& study, Formats formats);
+/// These two take the place of those two under --reference, where the problem is given.
+void take_given_layout(Study& study);
+void refuse_weights(Study& study);
 void find_geometry(Study& study);
 /// The end of that step, with the block that the indexing suggests.
 void choose_block(Study& study, Size usual, bool indexes_by_row);

@@ -43,17 +43,17 @@ class StagedPlane {
   bool pending_ = false;
 };
 
-/// Vulkan does not promise RGB float images, so the source is three layers of single floats.
+/// Vulkan does not promise RGB float images, so a colour picture is three layers of single floats.
 class StagedTransport final : public Transport {
  public:
-  StagedTransport(Backend& backend, const gfx::Gpu& gpu, Size size)
+  StagedTransport(Backend& backend, const gfx::Gpu& gpu, Size size, PixelFormat result_format)
       : Transport(staged_image(gpu, size, gfx::kResultFormat, 3),
-                  staged_image(gpu, size, gfx::kResultFormat),
-                  staged_image(gpu, size, gfx::kMarksFormat)),
+                  staged_image(gpu, size, gfx::kResultFormat, result_format.channels()),
+                  staged_image(gpu, size, gfx::kMarksFormat), result_format == kRgbFloat),
         backend_(backend),
         gpu_(gpu),
         uploaded_(gpu.make_semaphore(VK_SEMAPHORE_TYPE_TIMELINE)),
-        workspace_(*backend.allocator, {size}),
+        workspace_(*backend.allocator, {size, {kRgbFloat, result_format}}),
         marks_memory_(backend.allocator->allocate(size.pixels(), Placement::device)),
         planes_{workspace_.guarded_input(), workspace_.guarded_output(),
                 MarkSpan::dense(marks_memory_.data<std::uint8_t>(), size)},
@@ -105,15 +105,16 @@ class StagedTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gpu& gpu, Size size) {
+std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gpu& gpu, Size size,
+                                                 PixelFormat result) {
   // Linux would grant each part alone, and kill the process when all are used. The parts are the
   // back end's planes, the host buffers and, without a GPU, the images.
-  const std::size_t bytes = 3 * (Formats{}.bytes_per_pixel() + 1) * size.pixels();
+  const std::size_t bytes = 3 * (Formats{kRgbFloat, result}.bytes_per_pixel() + 1) * size.pixels();
   if (backend.device.backend == BackendKind::cpu && bytes > backend.allocator->free_bytes()) {
     throw CapacityError("{} needs {} of memory to show: use a smaller image", to_string(size),
                         bytes_text(bytes));
   }
-  return std::make_unique<StagedTransport>(backend, gpu, size);
+  return std::make_unique<StagedTransport>(backend, gpu, size, result);
 }
 
 }  // namespace lumascope

@@ -14,7 +14,7 @@ inline constexpr Named<TransportKind> kTransportKinds[] = {{"auto", TransportKin
 /// The pictures as the back end sees them.
 struct Planes {
   GuardedImage source;  ///< In kRgbFloat.
-  GuardedImage result;  ///< In kGrayFloat.
+  GuardedImage result;  ///< In kGrayFloat or kRgbFloat.
   MarkSpan marks;
 };
 
@@ -43,10 +43,11 @@ class Transport : public gfx::Pictures {
 
 /// CUDA works in the images' own memory. `backend` must be the CUDA back end of the same GPU.
 std::unique_ptr<Transport> make_zero_copy_transport(Backend& backend, const gfx::Gpu& gpu,
-                                                    Size size);
+                                                    Size size, PixelFormat result = kGrayFloat);
 
 /// Changed planes are copied through host memory. It works for any back end and any GPU.
-std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gpu& gpu, Size size);
+std::unique_ptr<Transport> make_staged_transport(Backend& backend, const gfx::Gpu& gpu, Size size,
+                                                 PixelFormat result = kGrayFloat);
 
 /// Lets both sides finish, for a destructor.
 inline void drain(Backend& backend, const gfx::Gpu& gpu) noexcept {

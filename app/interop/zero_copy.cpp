@@ -22,10 +22,12 @@ Size with_guard_rows(const gfx::Gpu& gpu, Size size) {
 /// Between turns the images belong to the external queue family, whoever comes next.
 class ZeroCopyTransport final : public Transport {
  public:
-  ZeroCopyTransport(Backend& backend, const gfx::Gpu& gpu, Size size)
-      : Transport(exported_image(gpu, with_guard_rows(gpu, size), gfx::kSourceFormat),
-                  exported_image(gpu, with_guard_rows(gpu, size), gfx::kResultFormat),
-                  exported_image(gpu, size, gfx::kMarksFormat)),
+  ZeroCopyTransport(Backend& backend, const gfx::Gpu& gpu, Size size, PixelFormat result_format)
+      : Transport(
+            exported_image(gpu, with_guard_rows(gpu, size), gfx::kSourceFormat),
+            exported_image(gpu, with_guard_rows(gpu, size),
+                           result_format == kRgbFloat ? gfx::kSourceFormat : gfx::kResultFormat),
+            exported_image(gpu, size, gfx::kMarksFormat), result_format == kRgbFloat),
         backend_(backend),
         stream_(dynamic_cast<CudaQueue&>(*backend.queue).stream()),
         gpu_(gpu),
@@ -43,7 +45,8 @@ class ZeroCopyTransport final : public Transport {
 
   Planes begin_compute() override {
     timeline_.wait(stream_);
-    return {between_guards(source_.pixels(kRgbFloat)), between_guards(result_.pixels(kGrayFloat)),
+    return {between_guards(source_.pixels(kRgbFloat)),
+            between_guards(result_.pixels(has_colour_result() ? kRgbFloat : kGrayFloat)),
             marks_.pixels({ChannelOrder::gray, SampleType::u8}).as<std::uint8_t, 1>()};
   }
 
@@ -80,8 +83,8 @@ class ZeroCopyTransport final : public Transport {
 }  // namespace
 
 std::unique_ptr<Transport> make_zero_copy_transport(Backend& backend, const gfx::Gpu& gpu,
-                                                    Size size) {
-  return std::make_unique<ZeroCopyTransport>(backend, gpu, size);
+                                                    Size size, PixelFormat result) {
+  return std::make_unique<ZeroCopyTransport>(backend, gpu, size, result);
 }
 
 }  // namespace lumascope

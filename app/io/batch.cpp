@@ -16,7 +16,7 @@ namespace {
 struct Job {
   ConversionResult result;
   PackedImage rgb;
-  PackedImage gray;
+  PackedImage converted;
 };
 
 Job read_stage(const Conversion& conversion, const ReadOptions& options) {
@@ -33,11 +33,11 @@ Job read_stage(const Conversion& conversion, const ReadOptions& options) {
   return job;
 }
 
-void gray_stage(Job& job, const std::function<PackedImage(const PackedImage&)>& to_gray) {
+void convert_stage(Job& job, const std::function<PackedImage(const PackedImage&)>& convert_one) {
   if (job.result.error) return;
   const PackedImage rgb = std::move(job.rgb);  // Freed here, before the encoder needs room.
   try {
-    job.gray = to_gray(rgb);
+    job.converted = convert_one(rgb);
   } catch (const CapacityError& error) {
     job.result.error = about_file(job.result.conversion.input, error.what());
   } catch (const std::bad_alloc&) {
@@ -49,10 +49,10 @@ ConversionResult write_stage(Job job) {
   if (job.result.error) return job.result;
   const std::filesystem::path& output = job.result.conversion.output;
   try {
-    if (const std::int64_t clipped = write_gray(output, job.gray.view())) {
+    if (const std::int64_t clipped = write_result(output, job.converted.view())) {
       job.result.notes.push_back(about_file(
           output, formatted("Clipped {} outside 0 to 1; npy, pfm, tif and exr keep every value.",
-                            counted(clipped, "pixel"))));
+                            counted_samples(clipped, job.converted.view().format))));
     }
   } catch (const InputError& error) {
     job.result.error = error.what();
@@ -63,7 +63,7 @@ ConversionResult write_stage(Job job) {
 }  // namespace
 
 void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
-                   const std::function<PackedImage(const PackedImage&)>& to_gray,
+                   const std::function<PackedImage(const PackedImage&)>& convert_one,
                    const std::function<void(const ConversionResult&)>& done) {
   if (plan.empty()) return;
   for (const Conversion& conversion : plan) {
@@ -86,7 +86,7 @@ void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
       Job job = reading.get();
       throw_if_interrupted();
       if (next < plan.size()) reading = start_reading(plan[next]);
-      gray_stage(job, to_gray);
+      convert_stage(job, convert_one);
       if (writing.valid()) done(writing.get());
       writing = std::async(std::launch::async, write_stage, std::move(job));
     }

@@ -33,11 +33,11 @@ struct ConversionResult {
 };
 
 /// Reads, converts and writes each file, overlapping the three in bounded memory.
-/// `to_gray` and `done` are called on the calling thread, in the order of the plan. A file that
-/// cannot be read or written, or for which `to_gray` throws CapacityError, is reported to `done`
-/// and the rest go on; any other exception ends the batch.
+/// `convert_one` and `done` are called on the calling thread, in the order of the plan. A file that
+/// cannot be read or written, or for which `convert_one` throws CapacityError, is reported to
+/// `done` and the rest go on; any other exception ends the batch.
 void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
-                   const std::function<PackedImage(const PackedImage&)>& to_gray,
+                   const std::function<PackedImage(const PackedImage&)>& convert_one,
                    const std::function<void(const ConversionResult&)>& done);
 
 }  // namespace lumascope

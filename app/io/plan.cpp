@@ -66,7 +66,7 @@ std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
   if (inputs.size() > 1 || is_folder(inputs[0]) || is_folder(output) || !output.has_filename()) {
     if (id_of(output) && !is_folder(output))
       refuse(output, "this is a file, and a folder is needed");
-    if (!is_folder(output) && has_gray_format(output))
+    if (!is_folder(output) && has_result_format(output))
       refuse(output, "several images need a folder: if this is to be one, end its name with /");
     for (const fs::path& input : expand_folders(inputs)) {
       plan.push_back({input, output / input.stem().concat(extension)});
@@ -83,7 +83,7 @@ std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
     }
     plan.push_back({inputs[0], output});
   }
-  require_gray_format(plan[0].output);
+  require_result_format(plan[0].output);
   require_separate_files(plan);
   for (const Conversion& conversion : plan)
     require_same_kind(conversion.output, extension_of(conversion.output));

@@ -7,6 +7,7 @@
 #include "core/packed_image.hpp"
 #include "core/parallel.hpp"
 #include "core/samples.hpp"
+#include "core/text.hpp"
 #include "io/encode/encoders.hpp"
 #include "io/extension.hpp"
 #include "io/message.hpp"
@@ -18,11 +19,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A kind of file that a result can be written as.
-struct GrayFormat {
+struct ResultFormat {
   std::string_view extension;
   /// The type in which it stores a result of the given type.
   SampleType (*stores)(SampleType result);
   void (*encode)(OutputFile&, PixelView);
+  bool has_alpha = true;
 };
 
 SampleType always_floats(SampleType /*result*/) {
@@ -42,36 +44,26 @@ SampleType png_levels(SampleType result) {
   return bytes_of(result) == 2 ? SampleType::u16 : SampleType::u8;
 }
 
-void write_png_levels(OutputFile& file, PixelView gray) {
-  if (gray.format.type == SampleType::u16) return encode_png(file, gray.as<std::uint16_t, 1>());
-  encode_png(file, gray.as<std::uint8_t, 1>());
-}
-
-void write_jpeg_levels(OutputFile& file, PixelView gray) {
-  encode_jpeg(file, gray.as<std::uint8_t, 1>());
-}
-
-constexpr GrayFormat kGrayFormats[] = {
+constexpr ResultFormat kResultFormats[] = {
     {"npy", its_own, encode_npy},
     {"tif", its_own, encode_tiff},
     {"tiff", its_own, encode_tiff},
-    {"pfm", always_floats,
-     [](OutputFile& to, PixelView gray) { encode_pfm(to, gray.as<float, 1>()); }},
-    {"exr", always_floats,
-     [](OutputFile& to, PixelView gray) { encode_exr(to, gray.as<float, 1>()); }},
-    {"png", png_levels, write_png_levels},
-    {"jpg", always_bytes, write_jpeg_levels},
-    {"jpeg", always_bytes, write_jpeg_levels},
+    {"pfm", always_floats, encode_pfm, false},
+    {"exr", always_floats, encode_exr},
+    {"png", png_levels, encode_png},
+    {"jpg", always_bytes, encode_jpeg, false},
+    {"jpeg", always_bytes, encode_jpeg, false},
 };
 
-GrayFormat gray_format(const fs::path& file) {
-  const auto* format = std::ranges::find(kGrayFormats, extension_of(file), &GrayFormat::extension);
-  if (format != std::end(kGrayFormats)) return *format;
+ResultFormat result_format(const fs::path& file) {
+  const auto* format =
+      std::ranges::find(kResultFormats, extension_of(file), &ResultFormat::extension);
+  if (format != std::end(kResultFormats)) return *format;
   throw InputError("{}",
                    about_file(file, "the output format must be png, jpg, tif, npy, pfm or exr"));
 }
 
-/// Rounds to the nearest level. Returns how many pixels had none: too low, too high or NaN.
+/// Rounds to the nearest level. Returns how many samples had none: too low, too high or NaN.
 template <class Level>
 std::int64_t quantise(GrayView gray, View<Level, 1> levels) {
   constexpr double kWhite = std::numeric_limits<Level>::max();
@@ -91,15 +83,16 @@ std::int64_t quantise(GrayView gray, View<Level, 1> levels) {
   return clipped;
 }
 
-/// A result in another type. Adds the pixels that it had to clip to `clipped`.
-PackedImage retyped(PixelView gray, SampleType type, std::int64_t& clipped) {
-  if (!is_integer(type) || is_integer(gray.format.type))
-    return repack(gray, {ChannelOrder::gray, type});
-  if (gray.format != kGrayFloat) return retyped(repack(gray, kGrayFloat).view(), type, clipped);
-  PackedImage levels(gray.size, {ChannelOrder::gray, type});
-  clipped += type == SampleType::u8
-                 ? quantise(gray.as<float, 1>(), levels.span().as<std::uint8_t, 1>())
-                 : quantise(gray.as<float, 1>(), levels.span().as<std::uint16_t, 1>());
+/// A result in the format of a file. Adds the samples that it had to clip to `clipped`.
+PackedImage in_format(PixelView result, PixelFormat format, std::int64_t& clipped) {
+  if (!is_integer(format.type) || is_integer(result.format.type)) return repack(result, format);
+  const PixelFormat floats{format.order, SampleType::f32};
+  if (result.format != floats) return in_format(repack(result, floats).view(), format, clipped);
+  PackedImage levels(result.size, format);
+  const GrayView from = result.plane(0).as<float, 1>();
+  const PixelSpan to = levels.span().plane(0);
+  clipped += format.type == SampleType::u8 ? quantise(from, to.as<std::uint8_t, 1>())
+                                           : quantise(from, to.as<std::uint16_t, 1>());
   return levels;
 }
 
@@ -115,12 +108,12 @@ void write_file(const fs::path& path, std::string_view kind,
 
 }  // namespace
 
-bool has_gray_format(const fs::path& file) {
-  return std::ranges::count(kGrayFormats, extension_of(file), &GrayFormat::extension) > 0;
+bool has_result_format(const fs::path& file) {
+  return std::ranges::count(kResultFormats, extension_of(file), &ResultFormat::extension) > 0;
 }
 
-void require_gray_format(const fs::path& file) {
-  gray_format(file);
+void require_result_format(const fs::path& file) {
+  result_format(file);
 }
 
 const fs::path* input_overwritten_by(const fs::path& output, const std::vector<fs::path>& inputs) {
@@ -137,15 +130,22 @@ void require_not_an_input(const fs::path& output, const std::vector<fs::path>& i
   }
 }
 
-std::int64_t write_gray(const fs::path& file, PixelView gray) {
-  const GrayFormat format = gray_format(file);
+std::int64_t write_result(const fs::path& file, PixelView result) {
+  const ResultFormat kind = result_format(file);
+  const ChannelOrder order = result.format.channels() == 1                 ? ChannelOrder::gray
+                             : result.format.has_alpha() && kind.has_alpha ? ChannelOrder::rgba
+                                                                           : ChannelOrder::rgb;
+  const PixelFormat stored{order, kind.stores(result.format.type)};
   std::int64_t clipped = 0;
-  write_file(file, format.extension, [&](OutputFile& output) {
-    const SampleType type = format.stores(gray.format.type);
-    if (type == gray.format.type) return format.encode(output, gray);
-    format.encode(output, retyped(gray, type, clipped).view());
+  write_file(file, kind.extension, [&](OutputFile& output) {
+    if (stored == result.format) return kind.encode(output, result);
+    kind.encode(output, in_format(result, stored, clipped).view());
   });
   return clipped;
+}
+
+std::string counted_samples(std::int64_t count, PixelFormat format) {
+  return counted(count, format.channels() == 1 ? "pixel" : "sample");
 }
 
 void write_screenshot(const fs::path& file, View<const std::uint8_t, 4> rgba) {
@@ -155,7 +155,7 @@ void write_screenshot(const fs::path& file, View<const std::uint8_t, 4> rgba) {
     for (int y = 0; y < rgba.size.height; ++y) {
       for (int x = 0; x < rgba.size.width; ++x) std::copy_n(rgba.at({x, y}), 3, rgb.at({x, y}));
     }
-    encode_png(output, ByteView<3>(rgb));
+    encode_png(output, pixels_of(rgb));
   });
 }
 

@@ -13,9 +13,9 @@ namespace lumascope {
 // what was there before. None replaces a file of another kind than it writes. They throw
 // InputError, with one line that names the file and cause.
 
-/// Whether the extension of `file` is one that write_gray() knows.
-bool has_gray_format(const std::filesystem::path& file);
-void require_gray_format(const std::filesystem::path& file);
+/// Whether the extension of `file` is one that write_result() knows.
+bool has_result_format(const std::filesystem::path& file);
+void require_result_format(const std::filesystem::path& file);
 
 /// The one of `inputs` that `output` is, by any name or link; null if it is none.
 const std::filesystem::path* input_overwritten_by(const std::filesystem::path& output,
@@ -23,9 +23,11 @@ const std::filesystem::path* input_overwritten_by(const std::filesystem::path& o
 void require_not_an_input(const std::filesystem::path& output,
                           const std::vector<std::filesystem::path>& inputs);
 
-/// Writes a result of any type in the format of the extension. Returns how many pixels it had to
-/// clip to make integers.
-std::int64_t write_gray(const std::filesystem::path& file, PixelView gray);
+/// Writes a result of any format as the extension says: as gray, or as RGB with any alpha that the
+/// file can hold. Returns how many samples it had to clip to make integers.
+std::int64_t write_result(const std::filesystem::path& file, PixelView result);
+/// "3 pixels" of a gray image, and "3 samples" of any other.
+std::string counted_samples(std::int64_t count, PixelFormat format);
 
 /// Writes RGBA bytes as an RGB PNG.
 void write_screenshot(const std::filesystem::path& file, View<const std::uint8_t, 4> rgba);

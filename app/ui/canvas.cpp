@@ -26,6 +26,7 @@ std::vector<Showing> arrange(Session& session, Rect area, int gap) {
   std::vector<Showing> showings;
   switch (session.view.settings.view) {
     case ViewMode::split:
+    case ViewMode::reference:
       showings = {{Content::input, left, left}, {Content::output, right, right}};
       break;
     case ViewMode::wipe:

@@ -15,17 +15,20 @@ ImVec2 centre_of(const Session& session, const Showing& showing, Point pixel) {
 }
 
 std::string value_text(const Session& session, Content content, Point at) {
-  const auto [rgb, gray, reference, error] = ProbedPixel::of(session.frame(), at);
+  const auto [source, result, reference, error] = ProbedPixel::of(session.frame(), at);
   const auto [input, output] = session.frame().problem.formats;
   // An integer is always written out in full.
   const auto digits = [&](PixelFormat format) {
     return is_integer(format.type) || session.view.camera.zoom() >= scaled(120) ? 9 : 4;
   };
-  if (content == Content::input)
-    return formatted("{0:.{3}g}\n{1:.{3}g}\n{2:.{3}g}", rgb.r, rgb.g, rgb.b, digits(input));
+  if (content == Content::input) {
+    return session.frame().shows_reference() ? reference.listed(digits(output), "\n")
+                                             : source.listed(digits(input), "\n");
+  }
   if (error.outcome == Outcome::unwritten) return "unwritten";
-  if (content == Content::output || !std::isfinite(gray))
-    return formatted("{:.{}g}", gray, digits(output));
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (content == Content::output || !std::ranges::all_of(result.values, is_finite))
+    return result.listed(digits(output), "\n");
   const float difference = error.is_too_low ? -error.absolute : error.absolute;
   if (is_integer(output.type)) return formatted("{:+g}", difference + 0.0F);
   return formatted("{:+.1e}\n{:.2g} ULP", difference, error.ulps);
@@ -57,12 +60,17 @@ void draw_marker(const Session& session, const Showing& showing, std::uint32_t p
 }
 
 std::string title_of(const Session& session, Content content) {
-  if (content == Content::output) {
-    return "Output · " + session.workbench.kernel().name();
-  }
+  const Workbench& workbench = session.workbench;
   const gfx::Channel channel = session.view.settings.channel;
-  return "Input · " + session.workbench.source_name() +
-         (channel == gfx::Channel::all ? "" : formatted(" · {} only", name_of(kChannels, channel)));
+  const std::string only =
+      channel == gfx::Channel::all ? "" : formatted(" · {} only", name_of(kChannels, channel));
+  if (content == Content::output) {
+    const bool has_colour = workbench.problem().formats.output.channels() > 1;
+    return "Output · " + workbench.kernel().name() + (has_colour ? only : "");
+  }
+  if (session.frame().shows_reference())
+    return "Reference · " + workbench.reference()->name() + only;
+  return "Input · " + workbench.source_name() + only;
 }
 
 }  // namespace

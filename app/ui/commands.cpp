@@ -32,6 +32,12 @@ constexpr Command repeating(std::string_view menu, const char* label, ImGuiKeyCh
   return {menu, label, keys, run, nullptr, "", true};
 }
 
+void show_reference(Session& s) {
+  if (s.workbench.reference() == nullptr)
+    return s.notices.inform("There is no reference: start with --reference FILE.");
+  s.view.settings.view = ViewMode::reference;
+}
+
 void expose(Session& s, float stops) {
   s.view.settings.exposure =
       std::clamp(s.view.settings.exposure + stops, -kMaxExposure, kMaxExposure);
@@ -61,7 +67,7 @@ void jump_to(Session& s) {
     return s.notices.inform("There is no such pixel in this frame.");
   }
   // The next frame of a moving scene has other errors.
-  s.playback.paused |= s.workbench.source().is_animated();
+  s.playback.paused |= s.workbench.is_animated();
   look_at(s, pixel_position(audit->verdict.*Pixel, s.workbench.source().size));
 }
 
@@ -92,6 +98,8 @@ constexpr Command kCommands[] = {
     view<ViewMode::input>("Input", ImGuiKey_3),
     view<ViewMode::output>("Output", ImGuiKey_4),
     view<ViewMode::error>("Error", ImGuiKey_5),
+    {"View", "Reference", ImGuiKey_6, show_reference,
+     [](const Session& s) { return s.view.settings.view == ViewMode::reference; }},
     {"View", "Fit", ImGuiKey_F, [](Session& s) { s.view.camera.fit(); }},
     {"View", "Actual size", kCtrl | ImGuiKey_0, [](Session& s) { s.view.camera.set_zoom(1); }},
     {"View", "Zoom in", 0, [](Session& s) { s.view.camera.set_zoom(s.view.camera.zoom() * 2); }, {}, "+="},

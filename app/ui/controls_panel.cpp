@@ -96,8 +96,14 @@ void draw_file_list(Gallery& gallery) {
 
 void draw_controls_panel(Session& session) {
   draw_kernel(session);
-  draw_formats_control(session.workbench);
-  draw_weights(session);
+  if (const KernelSpec* reference = session.workbench.reference()) {
+    fact("Reference", reference->name());
+    const auto [input, output] = session.workbench.problem().formats;
+    fact("Pixels", formatted("{} → {}", to_string(input), to_string(output)));
+  } else {
+    draw_formats_control(session.workbench);
+    draw_weights(session);
+  }
 
   const bool is_file = session.workbench.source().image != nullptr;
   PatternSpec spec = session.workbench.pattern();

@@ -62,6 +62,12 @@ fs::path resolve(const FolderListing& listing, const std::string& typed) {
                                                     : listing.folder / typed;
 }
 
+std::string name_for_result(const Workbench& workbench) {
+  const fs::path operation = workbench.reference() == nullptr ? "gray" : workbench.kernel().name();
+  return formatted("{}-{}.png", fs::path(workbench.source_name()).stem().string(),
+                   operation.stem().string());
+}
+
 /// Why `file` will not do; empty if it will.
 std::string_view obstacle_to(const Session& session, const fs::path& file) {
   std::error_code ignored;
@@ -69,7 +75,7 @@ std::string_view obstacle_to(const Session& session, const fs::path& file) {
     return exists(file, ignored) ? "" : "There is no such file.";
   if (input_overwritten_by(file, session.workbench.gallery().files()) != nullptr)
     return "That file is an input.";
-  const bool has_format = session.dialog.open != Dialog::save_result || has_gray_format(file);
+  const bool has_format = session.dialog.open != Dialog::save_result || has_result_format(file);
   return has_format ? "" : "The name needs one of the endings above.";
 }
 
@@ -82,9 +88,7 @@ bool draw_file_dialog(Session& session) {
   if (ImGui::IsWindowAppearing()) {
     enter(listing, listing.folder);
     if (!opens)
-      session.dialog.typed =
-          saves_result ? fs::path(session.workbench.source_name()).stem().string() + "-gray.png"
-                       : "lumascope.png";
+      session.dialog.typed = saves_result ? name_for_result(session.workbench) : "lumascope.png";
   }
 
   // A download goes where the user's browser puts it, so there is only a name to ask for.

@@ -6,7 +6,7 @@
 namespace lumascope::ui {
 namespace {
 
-void draw_bars(const Inspection& inspection, Range range) {
+void draw_bars(const Inspection& inspection, bool has_colour, Range range) {
   // It takes what room is left, so that the panel fits a small window and fills a large one.
   const float facts = 2 * ImGui::GetTextLineHeightWithSpacing();
   const float height =
@@ -15,12 +15,18 @@ void draw_bars(const Inspection& inspection, Range range) {
                          ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
     return;
   ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
+  const Histograms& histograms = inspection.histograms;
   ImPlot::SetupAxesLimits(-0.5, kHistogramBins - 0.5, 0,
-                          1.05 * std::max(1U, std::ranges::max(inspection.histogram)),
+                          1.05 * std::max(1U, std::ranges::max(histograms | std::views::join)),
                           ImPlotCond_Always);
-  ImPlot::SetNextFillStyle(ImColor(colour(0x77839A)));
-  ImPlot::SetNextLineStyle({}, 0);
-  ImPlot::PlotBars("counts", inspection.histogram.data(), kHistogramBins, 1.0);
+  const std::vector<ImU32> tints =
+      has_colour ? std::vector{colour(0xF05A5A, 120), colour(0x4CC27A, 120), colour(0x5A8CFF, 120)}
+                 : std::vector{colour(0x77839A)};
+  for (std::size_t i = 0; i < tints.size(); ++i) {
+    ImPlot::SetNextFillStyle(ImColor(tints[i]));
+    ImPlot::SetNextLineStyle({}, 0);
+    ImPlot::PlotBars(std::to_string(i).c_str(), histograms[i].data(), kHistogramBins, 1.0);
+  }
   ImPlot::EndPlot();
   tooltip(formatted("The output's values, from {:.4g} to {:.4g}.", range.low, range.high));
 }
@@ -36,8 +42,9 @@ void draw_histogram_panel(const Session& session) {
   values.sum *= white;
   values.min *= white;
   values.max *= white;
-  draw_bars(inspection, {frame.display.histogram_range.low * white,
-                         frame.display.histogram_range.high * white});
+  draw_bars(
+      inspection, frame.problem.formats.output.channels() > 1,
+      {frame.display.histogram_range.low * white, frame.display.histogram_range.high * white});
   const bool is_modest = std::max(-values.min, values.max) < 100;
   const auto number = [&](double value) {
     if (white > 1) return formatted("{:.0f}", value);

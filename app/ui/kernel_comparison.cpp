@@ -5,6 +5,8 @@
 namespace lumascope::ui {
 
 void KernelComparison::start(const Workbench& workbench, Timing timing) {
+  if (workbench.reference() != nullptr && !workbench.problem().reference)
+    return notices_.inform("There is nothing to judge the kernels by until the reference works.");
   BenchPlan plan{
       .kernels = workbench.kernels(), .timings = {timing}, .problem = workbench.problem()};
   for (const Size size : kBenchSizes) {
@@ -14,11 +16,16 @@ void KernelComparison::start(const Workbench& workbench, Timing timing) {
     }
   }
   progress_ = 0;
-  task_ = Task<BenchReport>([this, plan](const std::stop_token& stop) {
+  task_ = Task<BenchReport>([this, plan](const std::stop_token& stop) mutable {
+    const std::shared_ptr<Reference> of_frames = plan.problem.reference;
+    if (of_frames) plan.problem.reference = std::make_shared<Reference>(*of_frames, stop);
     const auto report = [&](double share, std::string_view /*step*/) {
       progress_ = static_cast<float>(share);
     };
-    return run_benchmark(*open_backend(device_), plan, report, stop);
+    BenchReport measured = run_benchmark(*open_backend(device_), plan, report, stop);
+    // The report stays on show, and must not keep the copy's process and images.
+    measured.problem.reference = of_frames;
+    return measured;
   });
 }
 

@@ -31,6 +31,8 @@ void draw_messages(Session& session, Rect canvas) {
   if (!status.fault.empty())
     draw_message("The kernel has stopped", kBad, status.fault,
                  status.fault.find('\n') == std::string::npos ? nullptr : fixed_width_font());
+  if (!status.reference_error.empty())
+    draw_message("The reference has failed", kCaution, status.reference_error, fixed_width_font());
   if (!status.build_error.empty()) {
     draw_message(status.can_run() ? "The build failed; the last good one is still running"
                                   : "The build failed",

@@ -4,26 +4,25 @@
 
 namespace lumascope::ui {
 
-/// One pixel of the probe in stored values, as the kernel saw and wrote it.
+/// The stored values of one pixel: its gray, or red, green, blue and any alpha.
+struct Samples {
+  std::vector<double> values;
+
+  /// "R 1  G 2  B 3", or "Y 2".
+  std::string labelled(int digits) const;
+  std::string listed(int digits, const char* separator) const;
+};
+
+/// One pixel of the probe, as the kernel saw and wrote it.
 struct ProbedPixel {
-  Rgb input;
-  float output = 0;
-  double reference = 0;
-  PixelError error;  ///< Meaningless unless the frame has a result.
+  Samples input;  ///< None while the reference's picture has taken the source's place.
+  // These three are meaningless unless the frame has a result.
+  Samples output;
+  Samples reference;
+  PixelError error;
 
   /// `pixel` must be in the probe's area.
-  static ProbedPixel of(const FrameResult& frame, Point pixel) {
-    // The probe holds unit values. Rounding those again gives back the very samples.
-    const auto [in, out] = frame.problem.formats;
-    const std::size_t index = frame.probe.index_of(pixel);
-    const Rgb input = stored_colour(nearest_pixel(frame.probe.source[index], in), in);
-    const float unit = frame.probe.result[index];
-    const float output = stored_value(nearest_bits(unit, out.type), out.type);
-    const PixelRule rule = PixelRule::of(frame.problem);
-    return {input, output, reference_gray(input, rule.weights),
-            std::bit_cast<int>(unit) == kPoisonBits ? PixelError::beyond_measure(Outcome::unwritten)
-                                                    : judge(input, output, rule)};
-  }
+  static ProbedPixel of(const FrameResult& frame, Point pixel);
 };
 
 }  // namespace lumascope::ui

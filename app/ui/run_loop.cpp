@@ -36,6 +36,7 @@ bool is_ui_active() {
 /// PASS only when nothing speaks against it and nothing is still to be heard.
 const char* verdict_for_title(const Session& session) {
   const KernelStatus& status = session.frame().status;
+  if (!status.reference_error.empty()) return " · REFERENCE FAILED";
   if (!status.build_error.empty()) return " · BUILD FAILED";
   if (!status.fault.empty()) return " · FAULT";
   if (status.building || !session.frame().audit()) return "";
@@ -52,7 +53,7 @@ std::string title_of(const Session& session, bool is_watched) {
 host::Motion motion_of(const Session& session) {
   // Only a running kernel has any use for more frames than the display can show.
   return {.vsync = session.view.settings.vsync || !session.is_playing(),
-          .is_animated = session.is_playing() && session.workbench.source().is_animated()};
+          .is_animated = session.is_playing() && session.workbench.is_animated()};
 }
 
 }  // namespace

@@ -22,9 +22,11 @@ void Saver::poll() {
   notices_.attempt([&] {
     Runner& runner = workbench_.runner();
     if (!runner.result()->examination) throw InputError("there is no result to save");
-    start(*file, [path = *file, gray = std::make_shared<PackedImage>(runner.read_result())] {
-      const std::int64_t clipped = write_gray(path, gray->view());
-      return clipped == 0 ? "" : formatted(", with {} clipped", counted(clipped, "pixel"));
+    start(*file, [path = *file, result = std::make_shared<PackedImage>(runner.read_result())] {
+      const std::int64_t clipped = write_result(path, result->view());
+      return clipped == 0
+                 ? ""
+                 : formatted(", with {} clipped", counted_samples(clipped, result->view().format));
     });
   });
 }

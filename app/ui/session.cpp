@@ -9,12 +9,16 @@ Session::Session(Devices& devices, const SessionOptions& options)
       workbench(devices, options.workbench, notices, options.headless),
       saver(workbench, notices, conventions.outbox),
       comparison(route.device, notices),
-      view{options.settings} {}
+      view{options.settings} {
+  // The last run, whose view this may be, had a reference.
+  if (view.settings.view == ViewMode::reference && workbench.reference() == nullptr)
+    view.settings.view = ViewMode::split;
+}
 
 std::optional<Distance> Session::distance() const {
   const std::optional<double> own = history.kernel_microseconds(frame());
-  if (!own || frame().times.tuned == 0 || has_wrong_run()) return std::nullopt;
-  return Distance{*own, frame().times.tuned, route.device.process_offset_us};
+  if (!own || frame().times.yardstick == 0 || has_wrong_run()) return std::nullopt;
+  return Distance{*own, frame().times.yardstick, route.device.process_offset_us};
 }
 
 Sentences Session::advice() const {

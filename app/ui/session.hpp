@@ -32,7 +32,7 @@ struct Session {
   bool has_wrong_run() const { return history.failed() > 0 || frame().status.fails_elsewhere(); }
   /// That, or the kernel did not build or has a fault.
   bool has_failed() const { return has_wrong_run() || frame().status.is_broken(); }
-  /// For a .cu file that is right: how far it is from `tuned`, and how to get closer.
+  /// For a kernel file that is right: how far it is from its yardstick, and how to get closer.
   std::optional<Distance> distance() const;
   Sentences advice() const;
 

@@ -7,12 +7,11 @@
 
 namespace lumascope::ui {
 
-enum class ViewMode { split, wipe, input, output, error };
-inline constexpr Named<ViewMode> kViewModes[] = {{"split", ViewMode::split},
-                                                 {"wipe", ViewMode::wipe},
-                                                 {"input", ViewMode::input},
-                                                 {"output", ViewMode::output},
-                                                 {"error", ViewMode::error}};
+/// `reference` is a split, with the picture of --reference in place of the input.
+enum class ViewMode { split, wipe, input, output, error, reference };
+inline constexpr Named<ViewMode> kViewModes[] = {
+    {"split", ViewMode::split},   {"wipe", ViewMode::wipe},   {"input", ViewMode::input},
+    {"output", ViewMode::output}, {"error", ViewMode::error}, {"reference", ViewMode::reference}};
 inline constexpr Named<gfx::Tone> kTones[] = {{"as stored", gfx::Tone::plain},
                                               {"sRGB", gfx::Tone::srgb},
                                               {"false colour", gfx::Tone::false_colour}};

@@ -95,7 +95,8 @@ void draw_speed_panel(const Session& session) {
        microseconds ? formatted("{:.1f} µs", *microseconds) : "–");
   draw_last_save(session);
   if (const std::optional<Distance> distance = session.distance())
-    fact("Against tuned", to_string(*distance), distance->is_at_limit() ? kGood : kText);
+    fact(formatted("Against {}", yardstick_of(frame.problem)), to_string(*distance),
+         distance->is_at_limit() ? kGood : kText);
   for (const std::string& sentence : session.advice()) wrapped_text(sentence, kAccent);
 }
 

@@ -36,32 +36,31 @@ Wordings describe_hovered(const Session& session) {
   // The probe is a frame behind the mouse; its own pixel keeps place and values together.
   const Point pixel =
       probe.area.contains(*session.view.hovered) ? *session.view.hovered : probe.area.origin;
-  const auto [rgb, gray, reference, error] = ProbedPixel::of(session.frame(), pixel);
+  const auto [source, output, reference, error] = ProbedPixel::of(session.frame(), pixel);
   const std::string place = formatted("({}, {})", pixel.x, pixel.y);
-  const std::string input =
-      formatted("{}   R {:.9g}  G {:.9g}  B {:.9g}", place, rgb.r, rgb.g, rgb.b);
-  const std::string brief =
-      formatted("{}   R {:.4g}  G {:.4g}  B {:.4g}", place, rgb.r, rgb.g, rgb.b);
+  const std::string input = formatted("{}   {}", place, source.labelled(9));
+  const std::string brief = formatted("{}   {}", place, source.labelled(4));
   if (!session.frame().examination) return {input, brief, place};
   if (error.outcome == Outcome::unwritten) {
-    return {formatted("{}  →  unwritten   ref {:.12g}", input, reference), brief + "  →  unwritten",
-            place + "   unwritten"};
+    return {formatted("{}  →  unwritten   ref {}", input, reference.listed(9, " ")),
+            brief + "  →  unwritten", place + "   unwritten"};
   }
   const std::string wrong = error.outcome == Outcome::right ? "" : "  WRONG";
+  const std::string result = output.labelled(4);
+  const std::string beside = formatted("{}   ref {}", result, reference.listed(4, " "));
+  const std::string shortest = formatted("{}   {}{}", place, result, wrong);
   const std::shared_ptr<const ReadMap>& reads = session.frame().status.reads;
   if (reads && reads->size == session.frame().source.size) {
     if (const std::string reading = reads->describe(pixel); !reading.empty()) {
-      return {
-          formatted("{}  →  Y {:.4g}   ref {:.4g}{}: {}", brief, gray, reference, wrong, reading),
-          formatted("{}   Y {:.4g}{}: {}", place, gray, wrong, reading),
-          formatted("{}   Y {:.4g}{}", place, gray, wrong)};
+      return {formatted("{}  →  {}{}: {}", brief, beside, wrong, reading),
+              formatted("{}: {}", shortest, reading), shortest};
     }
   }
-  return {formatted("{}  →  Y {:.9g}   ref {:.12g}   error {:.3g} ({:.3g} ULP){}", input, gray,
-                    reference, error.absolute, error.ulps, wrong),
-          formatted("{}  →  Y {:.4g}   error {:.3g}{}", brief, gray, error.absolute, wrong),
-          formatted("{}  →  Y {:.4g}{}", brief, gray, wrong),
-          formatted("{}   Y {:.4g}{}", place, gray, wrong)};
+  return {formatted("{}  →  {}   ref {}   error {:.3g} ({:.3g} ULP){}", input, output.labelled(9),
+                    reference.listed(9, " "), error.absolute, error.ulps, wrong),
+          formatted("{}  →  {}   error {:.3g}{}", brief, beside, error.absolute, wrong),
+          formatted("{}  →  {}   error {:.3g}{}", brief, result, error.absolute, wrong),
+          formatted("{}  →  {}{}", brief, result, wrong), shortest};
 }
 
 Wordings describe_route(const Route& route) {

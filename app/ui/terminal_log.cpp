@@ -11,6 +11,8 @@ void TerminalLog::follow(const Session& session) {
   if (!now.building && !now.build_error.empty() &&
       (before.building || now.build_error != before.build_error))
     warn(now.build_error);
+  if (!now.reference_error.empty() && now.reference_error != before.reference_error)
+    warn(now.reference_error);
   if (!now.fault.empty() && now.fault != before.fault) warn(now.fault);
   if (!now.profile.assumptions.empty() && now.profile.assumptions != before.profile.assumptions)
     warn(now.profile.remarks(name).front());

@@ -29,6 +29,7 @@ Headline headline_of(const Session& session) {
   }
   if (!session.workbench.has_source()) return {"NO IMAGE", kMuted};
   if (status.building) return {"BUILDING", kMuted};
+  if (status.lacks_reference) return {"NO VERDICT", kCaution};
   if (!status.fault.empty()) return {"FAULT", kBad, "save to try again"};
   return status.has_build ? Headline{"RUNNING", kMuted} : Headline{"NO BUILD", kBad};
 }

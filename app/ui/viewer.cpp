@@ -22,7 +22,9 @@ void Viewer::draw(std::optional<double> advance) {
 
   // Vulkan gets the frame only once the back end is known to have finished it.
   const Settings& settings = session_.view.settings;
-  FrameRequest request{.advance = advance, .probe = session_.view.probe};
+  FrameRequest request{.advance = advance,
+                       .probe = session_.view.probe,
+                       .shows_reference = settings.view == ViewMode::reference};
   if (settings.view == ViewMode::error) request.marks = settings.error_scale;
   Runner& runner = session_.workbench.runner();
   runner.run_frame(request);

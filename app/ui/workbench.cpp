@@ -23,6 +23,7 @@ Workbench::Workbench(Devices& devices, const WorkbenchOptions& options, Notices&
       gallery_(options.layout),
       pattern_(options.pattern),
       pattern_size_(options.size.value_or(default_size(devices.route))) {
+  if (options.reference) runner_.use_reference(*options.reference, options.problem.formats);
   runner_.set_kernel(options.kernels.empty() ? KernelSpec{} : options.kernels.front(),
                      options.problem);
   std::ranges::copy_if(options.kernels, std::back_inserter(kernel_files_), &KernelSpec::is_file);
@@ -95,10 +96,11 @@ void Workbench::choose_formats(const Formats& formats) {
 
 void Workbench::reload() {
   gallery_.select(gallery_.selected());
-  if (kernel().is_file()) commands_.emplace_back([this] { runner_.rebuild_kernel(); });
+  commands_.emplace_back([this] { runner_.rebuild(); });
 }
 
 std::vector<KernelSpec> Workbench::kernels() const {
+  if (reference() != nullptr) return kernel_files_;
   std::vector<KernelSpec> all = builtin_specs(backend_, problem().formats);
   all.insert(all.end(), kernel_files_.begin(), kernel_files_.end());
   return all;

@@ -14,6 +14,8 @@ struct WorkbenchOptions {
   std::optional<Size> size;         ///< Of a pattern.
   std::vector<KernelSpec> kernels;  ///< The first one runs; files among the rest join the menu.
   Problem problem;
+  std::optional<KernelSpec>
+      reference;                   ///< It is built in the background, and then joins `problem`.
   WorkerOptions worker;            ///< For kernel files that are opened later.
   bool checks_other_sizes = true;  ///< Kernel files get a quick sweep after each build.
 };
@@ -39,12 +41,15 @@ class Workbench {
 
   const Gallery& gallery() const { return gallery_; }
   const KernelSpec& kernel() const { return runner_.kernel(); }
-  /// Those that can be chosen: the built-in ones for the present formats, then the files.
+  /// Null if there is none.
+  const KernelSpec* reference() const { return runner_.reference(); }
+  /// Those that can be chosen: any built-in ones for the present problem, then the files.
   std::vector<KernelSpec> kernels() const;
   const Problem& problem() const { return runner_.problem(); }
   /// Of size 0×0 until the first has loaded.
   const Source& source() const { return runner_.source(); }
   bool has_source() const { return runner_.pictures() != nullptr; }
+  bool is_animated() const { return source().is_animated() && reference() == nullptr; }
   const std::string& source_name() const { return source_name_; }
   bool is_scene_linear() const { return is_scene_linear_; }
   /// The last pattern shown, which is kept while an image is.

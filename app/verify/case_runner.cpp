@@ -35,7 +35,7 @@ SweepCase CaseRunner::run(const Problem& problem, Size size, const PatternSpec& 
   // Returns the fingerprint of the result.
   const auto run_once = [&] {
     const Stopwatch running;
-    noting_faults(result, [&] { checker.run(backend_, kernel_, {size, spec}, problem.weights); });
+    noting_faults(result, [&] { checker.run(backend_, kernel_, {size, spec}, problem); });
     seconds_per_run_ = running.seconds();
     result.audit.merge(checker.examine(backend_, problem).audit());
     backend_.passes->take_fingerprint(checker.workspace().output());

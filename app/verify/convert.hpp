@@ -7,7 +7,7 @@ namespace lumascope {
 
 /// A kernel's result in host memory.
 struct Converted {
-  PackedImage gray;
+  PackedImage image;
   std::optional<Audit> audit;  ///< Nothing for a built-in kernel.
 };
 

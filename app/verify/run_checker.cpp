@@ -1,21 +1,25 @@
 #include "verify/run_checker.hpp"
 
+#include "verify/reference.hpp"
+
 namespace lumascope {
 
 void RunChecker::run(Backend& backend, Kernel& kernel, const Source& source,
-                     const Weights& weights) {
-  watch(backend, kernel, source, {}, [&] { kernel.run(workspace_, weights); });
+                     const Problem& problem) {
+  watch(backend, kernel, source, problem, {}, [&] { kernel.run(workspace_, problem.weights); });
 }
 
 TrialTime RunChecker::time(Backend& backend, Kernel& kernel, const Source& source,
-                           const Weights& weights, const Trial& trial) {
+                           const Problem& problem, const Trial& trial) {
   TrialTime time;
-  watch(backend, kernel, source, trial, [&] { time = kernel.time(workspace_, trial, weights); });
+  watch(backend, kernel, source, problem, trial,
+        [&] { time = kernel.time(workspace_, trial, problem.weights); });
   return time;
 }
 
 void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& source,
-                       const Trial& trial, const std::function<void()>& launch) {
+                       const Problem& problem, const Trial& trial,
+                       const std::function<void()>& launch) {
   PixelPasses& passes = *backend.passes;
   const bool writes_source = !std::exchange(input_is_intact_, false) || source != source_;
   source_ = source;
@@ -37,9 +41,14 @@ void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& sou
     if (writes_source) source_fingerprint_ = fingerprint;
   };
   // A kernel on our own queue comes after the preparation anyway, so the device need not idle.
-  if (kernel.has_own_process()) finish_preparing();
+  const bool waits = kernel.has_own_process() || problem.reference;
+  if (waits) finish_preparing();
+  expected_ = {};
+  if (problem.reference)
+    expected_ =
+        problem.reference->result_for(backend, workspace_.input(slot_), source_fingerprint_);
   launch();
-  if (!kernel.has_own_process()) finish_preparing();
+  if (!waits) finish_preparing();
 
   if (workspace_.layout().formats.has_integers()) {
     // On an input that the first run had changed, the second could write its fill by chance.
@@ -67,8 +76,12 @@ void RunChecker::change_fills(Backend& backend) {
 Examination RunChecker::examine(Backend& backend, const Problem& problem,
                                 const DisplayRequest& display) {
   PixelPasses& passes = *backend.passes;
-  const InspectionJob job{workspace_.input(slot_), workspace_.output(slot_), PixelRule::of(problem),
-                          paint_ == Paint::second ? workspace_.fills() : PixelSpan{}, display};
+  const InspectionJob job{workspace_.input(slot_),
+                          workspace_.output(slot_),
+                          PixelRule::of(problem),
+                          paint_ == Paint::second ? workspace_.fills() : PixelSpan{},
+                          display,
+                          expected_.pixels};
   backend.clock->mark(Moment::verify_begin);
   passes.visit_guards(guard_job(workspace_, slot_, GuardAction::count, paint_));
   passes.inspect(job);
@@ -89,9 +102,23 @@ Examination RunChecker::examine(Backend& backend, const Problem& problem,
   return {passes.results().inspection, *guards_};
 }
 
+Audit RunChecker::audit_writes(Backend& backend) {
+  expected_ = {.pixels = workspace_.output(slot_)};
+  return examine(backend, {workspace_.layout().formats}).audit();
+}
+
 Audit audit_as_left(Backend& backend, const Workspace& workspace, int slot,
                     const Problem& problem) {
-  backend.passes->inspect({workspace.input(slot), workspace.output(slot), PixelRule::of(problem)});
+  const PixelView input = workspace.input(slot);
+  ExpectedImage expected;
+  if (problem.reference) {
+    backend.passes->take_fingerprint(input);
+    expected = problem.reference->result_for(backend, input, backend.passes->results().fingerprint);
+  }
+  backend.passes->inspect({.input = input,
+                           .output = workspace.output(slot),
+                           .rule = PixelRule::of(problem),
+                           .expected = expected.pixels});
   return {backend.passes->results().inspection.verdict};
 }
 
@@ -108,7 +135,7 @@ bool has_finished_late(Backend& backend, const Workspace& workspace, const Trial
 Audit audit_run(Backend& backend, Kernel& kernel, const Workspace& workspace, const Source& source,
                 const Problem& problem) {
   RunChecker checker(workspace);
-  checker.run(backend, kernel, source, problem.weights);
+  checker.run(backend, kernel, source, problem);
   return checker.examine(backend, problem).audit();
 }
 

@@ -16,6 +16,12 @@ struct Examination {
   Audit audit() const { return {inspection.verdict, guards}; }
 };
 
+/// A reference's result, in the memory of the device whose kernel it judges.
+struct ExpectedImage {
+  Buffer memory;
+  PixelView pixels;  ///< Null for a problem without a reference.
+};
+
 /// How every mode finds out what a kernel does, in one slot of a workspace. Call run() or time(),
 /// then examine(), which may be on another thread with its own back end for the same device.
 ///
@@ -28,20 +34,24 @@ class RunChecker {
       : workspace_(std::move(workspace)), slot_(slot) {}
 
   const Workspace& workspace() const { return workspace_; }
+  /// Of the last run.
+  const ExpectedImage& expected() const { return expected_; }
 
   /// For slot 0.
-  void run(Backend& backend, Kernel& kernel, const Source& source, const Weights& weights);
+  void run(Backend& backend, Kernel& kernel, const Source& source, const Problem& problem);
   /// The trial must end in this checker's slot.
-  TrialTime time(Backend& backend, Kernel& kernel, const Source& source, const Weights& weights,
+  TrialTime time(Backend& backend, Kernel& kernel, const Source& source, const Problem& problem,
                  const Trial& trial = {});
 
   /// Judges the last run against the input as it was given, which it puts back if the kernel
   /// changed it. It may be called again, to display that run in another way.
   Examination examine(Backend& backend, const Problem& problem, const DisplayRequest& display = {});
+  /// The same for a run that nothing can judge the values of: a reference's own.
+  Audit audit_writes(Backend& backend);
 
  private:
-  void watch(Backend& backend, const Kernel& kernel, const Source& source, const Trial& trial,
-             const std::function<void()>& launch);
+  void watch(Backend& backend, const Kernel& kernel, const Source& source, const Problem& problem,
+             const Trial& trial, const std::function<void()>& launch);
   void restore_input(Backend& backend);
   void change_fills(Backend& backend);
 
@@ -49,6 +59,7 @@ class RunChecker {
   int slot_;
   Source source_;
   std::uint64_t source_fingerprint_ = 0;
+  ExpectedImage expected_;
   /// Whether the input is known to hold source_ still, so that a still image is uploaded only once.
   bool input_is_intact_ = false;
   bool was_input_restored_ = false;  ///< Between the two runs of integers.

@@ -164,7 +164,7 @@ SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
                      .problem = plan.problem,
                      .profile = kernel.profile()};
   ValueSample values;
-  if (runner.hangs() < kMostHangs) {
+  if (runner.hangs() < kMostHangs && !plan.problem.reference) {
     // Values outside [0, 1] could fail a kernel that the user has chosen not to give them to.
     const bool is_wide =
         !report.passed() || std::ranges::count(plan.patterns, Pattern::special) > 0;

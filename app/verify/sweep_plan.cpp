@@ -30,7 +30,7 @@ std::vector<Size> awkward_sizes() {
 }
 
 SweepPlan up_and_down(const Problem& problem, std::int64_t most_pixels) {
-  SweepPlan plan{.problem = problem};
+  SweepPlan plan = SweepPlan::of(problem);
   for (const Size size : awkward_sizes()) {
     if (size.pixels() <= most_pixels) plan.steps.push_back({size});
   }
@@ -41,6 +41,13 @@ SweepPlan up_and_down(const Problem& problem, std::int64_t most_pixels) {
 }
 
 }  // namespace
+
+SweepPlan SweepPlan::of(const Problem& problem) {
+  SweepPlan plan{.problem = problem};
+  // On huge values and Inf, two right kernels differ by the order of their sums.
+  if (problem.reference) std::erase(plan.patterns, Pattern::special);
+  return plan;
+}
 
 SweepPlan SweepPlan::full(const Problem& problem, BackendKind backend) {
   SweepPlan plan = up_and_down(problem, kMaxPixels);

@@ -34,6 +34,8 @@ struct SweepPlan {
   double total_seconds = INFINITY;  ///< After which the remaining steps are left out.
   Sentences notes;                  ///< On what the plan itself leaves out.
 
+  /// One without steps.
+  static SweepPlan of(const Problem& problem);
   /// What --check does by default: the sizes at which kernels go wrong, going up and then down.
   static SweepPlan full(const Problem& problem, BackendKind backend);
   /// Its small sizes, for the viewer.

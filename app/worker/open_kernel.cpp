@@ -15,6 +15,11 @@ std::optional<infer::Reading> reading_of(const KernelSpec& spec) {
   return file->is_bare() ? std::optional(file->read()) : std::nullopt;
 }
 
+std::optional<Formats> formats_stated_in(const KernelSpec& spec) {
+  const auto file = worker::read_kernel_file(spec);
+  return file ? file->stated_formats() : std::nullopt;
+}
+
 std::shared_ptr<worker::Worker> start_worker(const KernelSpec& spec, const DeviceInfo& device) {
   auto started = std::make_shared<worker::Worker>(spec, device);
   try {

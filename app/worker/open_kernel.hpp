@@ -20,6 +20,9 @@ bool is_bare_kernel(const KernelSpec& spec);
 /// flag to give, if the file leaves that open.
 std::optional<infer::Reading> reading_of(const KernelSpec& spec);
 
+/// The formats that a .cu or .cpp file names in a `// lumascope:` comment, if it does.
+std::optional<Formats> formats_stated_in(const KernelSpec& spec);
+
 /// A process for kernel files like this one. It starts at once, to be warm by the time it is
 /// needed.
 std::shared_ptr<worker::Worker> start_worker(const KernelSpec& spec, const DeviceInfo& device);

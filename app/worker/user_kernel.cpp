@@ -72,7 +72,7 @@ KernelProfile UserKernel::profile() const {
   if (!reading_) return profile;
   profile.launch_flags = spec_.options.launch.words();
   profile.assumptions = to_string(*reading_);
-  profile.own_problem = reading_->problem;
+  if (!reading_->has_reference) profile.own_problem = reading_->problem;
   return profile;
 }
 

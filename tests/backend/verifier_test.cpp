@@ -69,7 +69,7 @@ TEST_P(Verifier, CountsValuesAsThePixelsHaveThem) {
   const std::span values(gray.view().data, kSize.pixels());
   std::array<std::uint32_t, kHistogramBins> bins{};
   for (const float value : values) ++bins[static_cast<int>(value * kHistogramBins)];
-  EXPECT_EQ(found.histogram, bins);
+  EXPECT_EQ(found.histograms[0], bins);
   EXPECT_EQ(found.values.min, std::ranges::min(values));
   EXPECT_EQ(found.values.max, std::ranges::max(values));
   EXPECT_NEAR(found.values.mean(),

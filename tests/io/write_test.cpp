@@ -30,7 +30,7 @@ TEST_F(Writing, FloatFormatsKeepEveryBitOfPaddedRows) {
   const Floats padded{-0.F, 1e-42F, NAN, 7, INFINITY, -3e38F, 0.1F, 7};
   const Floats expected = as_rgb({-0.F, 1e-42F, NAN, INFINITY, -3e38F, 0.1F});
   for (const char* name : {"a.npy", "a.pfm", "a.EXR"}) {
-    EXPECT_EQ(write_gray(folder / name, pixels_of(GrayView{padded.data(), 16, {3, 2}})), 0);
+    EXPECT_EQ(write_result(folder / name, pixels_of(GrayView{padded.data(), 16, {3, 2}})), 0);
     EXPECT_EQ(raw(samples_of(read_image(folder / name))), raw(expected)) << name;
   }
   const std::string npy = contents(folder / "a.npy");
@@ -41,7 +41,7 @@ TEST_F(Writing, FloatFormatsKeepEveryBitOfPaddedRows) {
 
 TEST_F(Writing, PngRoundsClampsAndCounts) {
   const Floats gray{0.49F / 255, 0.51F / 255, 0.5, 1.0001F, -0.5, 2, NAN, INFINITY};
-  EXPECT_EQ(write_gray(folder / "a.png", pixels_of(GrayView::dense(gray.data(), {8, 1}))), 4);
+  EXPECT_EQ(write_result(folder / "a.png", pixels_of(GrayView::dense(gray.data(), {8, 1}))), 4);
   EXPECT_EQ(samples_of(read_image(folder / "a.png")),
             as_rgb(scaled({0, 1, 128, 255, 0, 255, 0, 255})));
 }
@@ -50,7 +50,7 @@ TEST_F(Writing, NoiseSurvivesEveryPngFilterAndNearlySurvivesJpeg) {
   for (const Size size : {Size{1, 1}, Size{1, 50}, Size{3, 999}, Size{1200, 1000}}) {
     const Floats gray = noise(size);
     for (const auto& [name, tolerance] : {std::pair{"a.png", 0.F}, {"a.jpg", 0.08F}}) {
-      EXPECT_EQ(write_gray(folder / name, pixels_of(GrayView::dense(gray.data(), size))), 0);
+      EXPECT_EQ(write_result(folder / name, pixels_of(GrayView::dense(gray.data(), size))), 0);
       EXPECT_LE(largest_difference(samples_of(read_image(folder / name)), as_rgb(gray)), tolerance);
     }
   }
@@ -64,7 +64,7 @@ TEST_F(Writing, ScreenshotsDropAlpha) {
 }
 
 TEST_F(Writing, NamesTheFileAndCause) {
-  EXPECT_TRUE(fails_with([] { require_gray_format("a.gif"); }, "a.gif: the output format"));
+  EXPECT_TRUE(fails_with([] { require_result_format("a.gif"); }, "a.gif: the output format"));
   EXPECT_TRUE(fails_with([&] { write_json(folder / "no/a", ""); }, "no/a: cannot write: No such"));
   EXPECT_TRUE(fails_with([&] { write_json(folder, ""); }, "Is a directory"));
   fs::create_symlink("loop", folder / "loop");
@@ -81,7 +81,7 @@ TEST_F(Writing, AFullDiskLeavesTheOldFile) {
     const fs::path file = put("old", name);
     setrlimit(RLIMIT_FSIZE, &tight);
     const auto failed =
-        fails_with([&] { write_gray(file, pixels_of(GrayView::dense(gray.data(), {200, 200}))); },
+        fails_with([&] { write_result(file, pixels_of(GrayView::dense(gray.data(), {200, 200}))); },
                    "too large");
     setrlimit(RLIMIT_FSIZE, &old);
     EXPECT_TRUE(failed) << name;

@@ -42,7 +42,9 @@ TEST_P(Canvas, ShowsEachView) {
   ui::Session& session = open(ViewMode::split);
   for (const auto& [name, view] : ui::kViewModes) {
     session.view.settings.view = view;
-    EXPECT_TRUE(matches_golden(shot(), formatted("view-{}", name)));
+    // Without a reference, its view is the split.
+    const std::string_view golden = view == ViewMode::reference ? "split" : name;
+    EXPECT_TRUE(matches_golden(shot(), formatted("view-{}", golden)));
   }
 }
 

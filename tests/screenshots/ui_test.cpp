@@ -88,6 +88,19 @@ TEST_F(Ui, SaysWhatTheHoveredPixelReads) {
   EXPECT_TRUE(matches_golden(shot(2), "ui-misread"));
 }
 
+TEST_F(Ui, ShowsAReferenceAndAResultInColour) {
+  const Formats formats = parse_any_formats("rgb32f:rgb32f");
+  const WorkerOptions options{.launch = {.problem = {.formats = formats, .has_reference = true}}};
+  ui::Session& session = open(
+      {.workbench = {.kernels = {KernelSpec::parse("assets/kernels/blur/reference.cpp", options)},
+                     .problem = {formats},
+                     .reference = KernelSpec::parse("tests/kernels/half_bright.cpp", options)}});
+  press(ImGuiKey_6);
+  look_at(session, {8, 4});
+  ImGui::GetIO().AddMousePosEvent(700, 300);
+  EXPECT_TRUE(matches_golden(shot(2), "ui-reference"));
+}
+
 TEST_F(Ui, ValuesInsidePixels) {
   ui::Session& session = open({}, {640, 360});
   press(ImGuiKey_B, ImGuiMod_Ctrl);

@@ -13,16 +13,18 @@ using ByteView = View<const std::uint8_t, Channels>;
 /// Takes an encoder's output, piece by piece.
 using ByteSink = std::function<void(std::string_view)>;
 
-void encode_exr(OutputFile& file, GrayView gray);
-void encode_pfm(OutputFile& file, GrayView gray);
+// Each takes an interleaved image that is gray, RGB or RGBA, and keeps its samples as they are.
 
-// These keep the samples as they are, which must not be bfloat16.
-void encode_npy(OutputFile& file, PixelView gray);
-void encode_tiff(OutputFile& file, PixelView gray);
-
-void encode_png(OutputFile& file, View<const std::uint16_t, 1> gray);
-void encode_jpeg(OutputFile& file, ByteView<1> gray);
-void encode_png(OutputFile& file, ByteView<1> gray);
-void encode_png(OutputFile& file, ByteView<3> rgb);
+/// Of float32.
+void encode_exr(OutputFile& file, PixelView image);
+/// Of float32, without alpha.
+void encode_pfm(OutputFile& file, PixelView image);
+// These two take any type but bfloat16.
+void encode_npy(OutputFile& file, PixelView image);
+void encode_tiff(OutputFile& file, PixelView image);
+/// Of 8 or 16 bits.
+void encode_png(OutputFile& file, PixelView image);
+/// Of 8 bits, without alpha.
+void encode_jpeg(OutputFile& file, PixelView image);
 
 }  // namespace lumascope

@@ -6,6 +6,7 @@
 #include <ImfStdIO.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
@@ -14,23 +15,28 @@
 
 namespace lumascope {
 
-void encode_exr(OutputFile& file, GrayView gray) try {
+void encode_exr(OutputFile& file, PixelView image) try {
   start_exr_threads();
   // In memory first: OpenEXR finishes a file in a destructor, which would hide a full disk.
   Imf::StdOSStream memory;
   {
-    Imf::Header header(gray.size.width, gray.size.height);
+    Imf::Header header(image.size.width, image.size.height);
     header.compression() = Imf::ZIP_COMPRESSION;
-    header.channels().insert("Y", Imf::Channel(Imf::FLOAT));
     Imf::FrameBuffer buffer;
-    buffer.insert("Y", Imf::Slice::Make(Imf::FLOAT, gray.data, header.dataWindow(), sizeof(float),
-                                        gray.pitch));
+    const int channels = image.format.channels();
+    for (int i = 0; i < channels; ++i) {
+      const char* name = channels == 1 ? "Y" : std::array{"R", "G", "B", "A"}.at(i);
+      header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+      buffer.insert(
+          name, Imf::Slice::Make(Imf::FLOAT, image.data + i * sizeof(float), header.dataWindow(),
+                                 image.format.pixel_bytes(), image.pitch));
+    }
     Imf::OutputFile exr(memory, header);
     exr.setFrameBuffer(buffer);
     constexpr int kBandRows = 256;
-    for (int y = 0; y < gray.size.height; y += kBandRows) {
+    for (int y = 0; y < image.size.height; y += kBandRows) {
       throw_if_interrupted();
-      exr.writePixels(std::min(kBandRows, gray.size.height - y));
+      exr.writePixels(std::min(kBandRows, image.size.height - y));
     }
   }
   file.write(memory.str());

@@ -46,7 +46,7 @@ void write_jpeg(ByteSink write, ByteView<Channels> image, int quality) {
   jpeg.image_width = image.size.width;
   jpeg.image_height = image.size.height;
   jpeg.input_components = Channels;
-  jpeg.in_color_space = Channels == 1 ? JCS_GRAYSCALE : JCS_EXT_RGBX;
+  jpeg.in_color_space = Channels == 1 ? JCS_GRAYSCALE : Channels == 3 ? JCS_RGB : JCS_EXT_RGBX;
   jpeg_set_defaults(&jpeg);
   jpeg_set_quality(&jpeg, quality, TRUE);
   jpeg_start_compress(&jpeg, TRUE);
@@ -59,8 +59,11 @@ void write_jpeg(ByteSink write, ByteView<Channels> image, int quality) {
 
 }  // namespace
 
-void encode_jpeg(OutputFile& file, ByteView<1> gray) {
-  write_jpeg([&](std::string_view bytes) { file.write(bytes); }, gray, kQuality);
+void encode_jpeg(OutputFile& file, PixelView image) {
+  const auto to_file = [&](std::string_view bytes) { file.write(bytes); };
+  if (image.format.channels() == 1)
+    return write_jpeg(to_file, image.as<std::uint8_t, 1>(), kQuality);
+  write_jpeg(to_file, image.as<std::uint8_t, 3>(), kQuality);
 }
 
 std::string quick_jpeg(ByteView<4> rgba, int quality) {

@@ -4,10 +4,11 @@
 
 namespace lumascope {
 
-void encode_pfm(OutputFile& file, GrayView gray) {
+void encode_pfm(OutputFile& file, PixelView image) {
   static_assert(std::endian::native == std::endian::little, "which the scale of -1 declares");
-  file.write(formatted("Pf\n{} {}\n-1.0\n", gray.size.width, gray.size.height));
-  for (int y = gray.size.height - 1; y >= 0; --y) file.write(gray.row(y), gray.row_bytes());
+  file.write(formatted("P{}\n{} {}\n-1.0\n", image.format.channels() == 1 ? 'f' : 'F',
+                       image.size.width, image.size.height));
+  for (int y = image.size.height - 1; y >= 0; --y) file.write(image.at({0, y}), image.row_bytes());
 }
 
 }  // namespace lumascope

@@ -2,12 +2,14 @@
 // small enough to write here, around libdeflate.
 
 #include <libdeflate.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "core/interrupt.hpp"
+#include "core/packed_image.hpp"
 #include "core/parallel.hpp"
 #include "io/bytes.hpp"
 #include "io/encode/encoders.hpp"
@@ -91,9 +93,8 @@ void write_chunk(const ByteSink& write, std::string_view type, std::string_view 
   write(big_endian_bytes(libdeflate_crc32(0, body.data(), body.size()), 4));
 }
 
-template <int Channels>
-void write_png(const ByteSink& write, Size size, const std::vector<std::uint8_t>& filtered,
-               int compression_level) {
+void write_png(const ByteSink& write, Size size, PixelFormat format,
+               const std::vector<std::uint8_t>& filtered, int compression_level) {
   const Owner<libdeflate_compressor, libdeflate_free_compressor> compressor(
       libdeflate_alloc_compressor(compression_level));
   if (!compressor) throw std::bad_alloc();
@@ -103,52 +104,54 @@ void write_png(const ByteSink& write, Size size, const std::vector<std::uint8_t>
       buffer.get(), libdeflate_zlib_compress(compressor.get(), filtered.data(), filtered.size(),
                                              buffer.get(), bound));
 
-  constexpr char kDepthAndColour[] = {Channels == 2 ? 16 : 8, Channels == 3 ? 2 : 0, 0, 0, 0};
+  const int colour_type = format.channels() == 1 ? 0 : format.has_alpha() ? 6 : 2;
   write("\x89PNG\r\n\x1a\n");
   write_chunk(write, "IHDR",
               big_endian_bytes(size.width, 4) + big_endian_bytes(size.height, 4) +
-                  std::string(kDepthAndColour, sizeof(kDepthAndColour)));
+                  big_endian_bytes(8UL * format.sample_bytes(), 1) +
+                  big_endian_bytes(colour_type, 1) + std::string(3, 0));
   for (std::size_t at = 0; at < deflated.size(); at += kChunkBytes) {
     write_chunk(write, "IDAT", deflated.substr(at, kChunkBytes));
   }
   write_chunk(write, "IEND", "");
 }
 
-template <int Channels>
-void encode(OutputFile& file, ByteView<Channels> image) {
-  const std::vector<std::uint8_t> filtered = filter_rows(image);
-  throw_if_interrupted();
-  write_png<Channels>([&](std::string_view bytes) { file.write(bytes); }, image.size, filtered,
-                      kCompressionLevel);
+/// To the filters, each byte of a pixel is a channel. `image` must be big-endian.
+std::vector<std::uint8_t> filter_image(PixelView image) {
+  switch (image.format.pixel_bytes()) {
+    case 1: return filter_rows(image.as<std::uint8_t, 1>());
+    case 2: return filter_rows(image.as<std::uint8_t, 2>());
+    case 3: return filter_rows(image.as<std::uint8_t, 3>());
+    case 4: return filter_rows(image.as<std::uint8_t, 4>());
+    case 6: return filter_rows(image.as<std::uint8_t, 6>());
+    default: return filter_rows(image.as<std::uint8_t, 8>());
+  }
+}
+
+PackedImage with_bytes_swapped(PixelView image) {
+  PackedImage swapped(image.size, image.format);
+  const PixelSpan to = swapped.span();
+  for_each_row(image.size, [&](int y) {
+    swab(image.at({0, y}), to.at({0, y}), static_cast<ssize_t>(image.row_bytes()));
+  });
+  return swapped;
 }
 
 }  // namespace
 
-void encode_png(OutputFile& file, ByteView<1> gray) {
-  encode(file, gray);
-}
-
-void encode_png(OutputFile& file, View<const std::uint16_t, 1> gray) {
-  // To the filters, a big-endian sample is two channels of bytes.
-  std::vector<std::uint8_t> bytes(2 * gray.size.pixels());
-  const auto pairs = View<std::uint8_t, 2>::dense(bytes.data(), gray.size);
-  for_each_row(gray.size, [&](int y) {
-    for (int x = 0; x < gray.size.width; ++x) {
-      pairs.row(y)[2 * x] = gray.row(y)[x] >> 8U;
-      pairs.row(y)[2 * x + 1] = gray.row(y)[x] & 0xFFU;
-    }
-  });
-  encode(file, ByteView<2>(pairs));
-}
-
-void encode_png(OutputFile& file, ByteView<3> rgb) {
-  encode(file, rgb);
+void encode_png(OutputFile& file, PixelView image) {
+  const std::vector<std::uint8_t> filtered = image.format.type == SampleType::u8
+                                                 ? filter_image(image)
+                                                 : filter_image(with_bytes_swapped(image).view());
+  throw_if_interrupted();
+  write_png([&](std::string_view bytes) { file.write(bytes); }, image.size, image.format, filtered,
+            kCompressionLevel);
 }
 
 std::string quick_png(ByteView<4> rgba, int effort) {
   std::string png;
-  write_png<3>([&](std::string_view bytes) { png += bytes; }, rgba.size, filter_rows_quickly(rgba),
-               effort);
+  write_png([&](std::string_view bytes) { png += bytes; }, rgba.size,
+            {ChannelOrder::rgb, SampleType::u8}, filter_rows_quickly(rgba), effort);
   return png;
 }
 

@@ -10,34 +10,37 @@
 
 namespace lumascope {
 
-void encode_tiff(OutputFile& file, PixelView gray) {
+void encode_tiff(OutputFile& file, PixelView image) {
   // In a file in memory first, since libtiff seeks and the output may be a pipe.
   const Stream memory(fdopen(memfd_create("tiff", MFD_CLOEXEC), "r"));
-  const bool is_big = gray.bytes() > 3'000'000'000;
+  const bool is_big = image.bytes() > 3'000'000'000;
   const Owner<TIFF, TIFFCleanup> tiff(
       memory ? TIFFFdOpen(fileno(memory.get()), "result", is_big ? "w8" : "w") : nullptr);
   if (!tiff) throw std::bad_alloc();
 
-  const bool has_integers = is_integer(gray.format.type);
+  const bool has_integers = is_integer(image.format.type);
   bool written = true;
   for (const auto& [tag, value] : std::initializer_list<std::pair<int, int>>{
-           {TIFFTAG_IMAGEWIDTH, gray.size.width},
-           {TIFFTAG_IMAGELENGTH, gray.size.height},
-           {TIFFTAG_BITSPERSAMPLE, 8 * gray.format.sample_bytes()},
+           {TIFFTAG_IMAGEWIDTH, image.size.width},
+           {TIFFTAG_IMAGELENGTH, image.size.height},
+           {TIFFTAG_BITSPERSAMPLE, 8 * image.format.sample_bytes()},
            {TIFFTAG_SAMPLEFORMAT, has_integers ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_IEEEFP},
-           {TIFFTAG_SAMPLESPERPIXEL, 1},
+           {TIFFTAG_SAMPLESPERPIXEL, image.format.channels()},
            {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
-           {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+           {TIFFTAG_PHOTOMETRIC,
+            image.format.channels() == 1 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB},
            {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
            {TIFFTAG_PREDICTOR, has_integers ? PREDICTOR_HORIZONTAL : PREDICTOR_NONE},
-           {TIFFTAG_ROWSPERSTRIP, static_cast<int>(1 + (256 << 10) / gray.row_bytes())}}) {
+           {TIFFTAG_ROWSPERSTRIP, static_cast<int>(1 + (256 << 10) / image.row_bytes())}}) {
     written &= TIFFSetField(tiff.get(), tag, value) == 1;
   }
+  if (constexpr std::uint16_t kAlpha = EXTRASAMPLE_UNASSALPHA; image.format.has_alpha())
+    written &= TIFFSetField(tiff.get(), TIFFTAG_EXTRASAMPLES, 1, &kAlpha) == 1;
   // A copy of each row, which the predictor overwrites.
   std::vector<std::byte> row;
-  for (int y = 0; written && y < gray.size.height; ++y) {
+  for (int y = 0; written && y < image.size.height; ++y) {
     throw_if_interrupted();
-    row.assign(gray.at({0, y}), gray.at({0, y}) + gray.row_bytes());
+    row.assign(image.at({0, y}), image.at({0, y}) + image.row_bytes());
     written = TIFFWriteScanline(tiff.get(), row.data(), y) == 1;
   }
   if (!written || TIFFFlush(tiff.get()) != 1) throw InputError("cannot make the TIFF");

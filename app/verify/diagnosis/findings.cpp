@@ -1,5 +1,6 @@
 #include "verify/diagnosis/findings.hpp"
 
+#include "verify/diagnosis/against_reference.hpp"
 #include "verify/diagnosis/earlier_state.hpp"
 #include "verify/diagnosis/extent.hpp"
 #include "verify/diagnosis/indexing.hpp"
@@ -30,6 +31,7 @@ class Inquiry {
       : runner_(runner), plan_(plan), cases_(report.cases), values_(values) {}
 
   Sentences run() {
+    if (plan_.problem.reference) return run_against_reference();
     const SweepCase* wrong = smallest_where(cases_, has_wrong);
     const SweepCase* unwritten = smallest_where(cases_, has_unwritten);
     add(values_.findings);
@@ -69,6 +71,36 @@ class Inquiry {
   }
 
  private:
+  /// Without weights there is nothing to fit or to trace, only two pictures to compare.
+  Sentences run_against_reference() {
+    const Formats& formats = plan_.problem.formats;
+    const SweepCase* wrong = smallest_where(cases_, has_wrong);
+    const SweepCase* unwritten = smallest_where(cases_, has_unwritten);
+    const bool may_run = runner_.hangs() == 0;
+    const bool is_explained = add(explain_index_limit(cases_, formats));
+    const ReferenceFindings found = may_run && !is_explained
+                                        ? diagnose_against_reference(runner_, plan_.problem, cases_)
+                                        : ReferenceFindings{};
+    if (!is_explained && found.wrong.empty() && found.unwritten.empty()) {
+      if (auto mismatch = Signature(runner_.kernel().parameter_types()).mismatch(formats))
+        return {*mismatch};
+    }
+    if (!add(found.wrong) && wrong != nullptr && !is_explained && !add(explain_wrong_tail(cases_)))
+      add_unexplained(*wrong);
+    if (!add(found.unwritten) && unwritten != nullptr && !is_explained)
+      explain_gaps(*unwritten, may_run);
+    add_misdeeds();
+    return findings_;
+  }
+
+  void add_unexplained(const SweepCase& wrong) {
+    const Verdict& verdict = wrong.audit.verdict;
+    add("No explanation fits the wrong values: " +
+        describe({{.wrong = verdict.wrong, .worst = verdict.worst}}, wrong.size,
+                 plan_.problem.formats)
+            .front());
+  }
+
   bool add(const Sentences& more) {
     findings_.insert(findings_.end(), more.begin(), more.end());
     return !more.empty();
@@ -82,10 +114,7 @@ class Inquiry {
     if (values_.gives_only_nan) {
       add("Ordinary inputs give NaN or Inf.");
     } else if (sampled.wrong > 0 || !wrong.audit.guards.overread) {
-      add("No explanation fits the wrong values: " +
-          describe({{.wrong = wrong.audit.verdict.wrong, .worst = wrong.audit.verdict.worst}},
-                   wrong.size, plan_.problem.formats)
-              .front());
+      add_unexplained(wrong);
     }
   }
 

@@ -35,7 +35,7 @@ ImageProbe::ImageProbe(CaseRunner& runner, const Problem& problem, Size size)
 std::vector<float> ImageProbe::run(const Source& source) {
   throw_if_stopped(runner_.stop());
   Backend& backend = runner_.backend();
-  checker_.run(backend, runner_.kernel(), source, problem_.weights);
+  checker_.run(backend, runner_.kernel(), source, problem_);
   const auto shown = GraySpan::dense(shown_.data<float>(), source.size);
   audit_ = checker_.examine(backend, problem_, {.result = shown}).audit();
   std::vector<float> result(source.size.pixels());

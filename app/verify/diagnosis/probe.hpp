@@ -14,6 +14,7 @@ class ImageProbe {
   /// written. Throws KernelError if the kernel does.
   std::vector<float> run(const Source& source);
   const Audit& audit() const { return audit_; }
+  const RunChecker& checker() const { return checker_; }
 
  private:
   CaseRunner& runner_;

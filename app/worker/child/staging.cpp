@@ -31,7 +31,8 @@ void Staging::lay_out(const Workspace& workspace, const infer::LaunchPlan& plan)
       (input.format.planes() - 1) * input_plane_bytes_ + input.plane_pitch();
   const std::size_t one_plane = plan.result_pitch * input.size.height;
   result_plane_bytes_ = round_up(one_plane, alignment);
-  result_bytes_ = (plan.result.planar ? 2 * result_plane_bytes_ : 0) + one_plane;
+  const int planes = plan.result.planar ? 3 : workspace.output().format.planes();
+  result_bytes_ = (planes - 1) * result_plane_bytes_ + one_plane;
   if (plan.result.in_place) result_bytes_ = std::max(result_bytes_, input_bytes);
   if (!stages_result_) result_bytes_ = 0;
   slot_bytes_ =
@@ -51,10 +52,10 @@ std::byte* Staging::planes_at(int slot) const {
   return result_at(slot) + Layout::guarded(result_bytes_);
 }
 
-cuda::WideImage Staging::wide_result(int slot) const {
+cuda::WideImage Staging::wide_result(int slot, int plane) const {
   const std::size_t sample = workspace_->output().format.sample_bytes();
   const infer::ResultLayout& result = plan_->result;
-  return {result_at(slot), plan_->result_pitch, result.step * sample,
+  return {result_at(slot) + plane * result_plane_bytes_, plan_->result_pitch, result.step * sample,
           result.planar ? result_plane_bytes_ : sample, result.channels};
 }
 
@@ -81,8 +82,10 @@ void Staging::stage(int slot) {
   if (!stages_result_) return;
   copy_guards(slot, Way::in);
   if (plan_->result.in_place) return copy_input(slot, result_at(slot), Way::in);
-  check(cuda::launch_spread(workspace_->output(slot), wide_result(slot), cudaStreamLegacy),
-        "spread");
+  const PixelSpan output = workspace_->output(slot);
+  for (int plane = 0; plane < output.format.planes(); ++plane)
+    check(cuda::launch_spread(output.plane(plane), wide_result(slot, plane), cudaStreamLegacy),
+          "spread");
 }
 
 std::optional<Staging::Images> Staging::images_for(PixelView input, int slot) const {
@@ -111,13 +114,16 @@ void Staging::gather(int first_slot, int last_slot) {
     if (!stages_result_) continue;
     copy_guards(slot, Way::out);
     const PixelSpan input = workspace_->input(slot);
-    cuda::WideImage original = wide_result(slot);
+    cuda::WideImage original = wide_result(slot, 0);
     const bool lies_alike = input.format.planar == result.planar && original.pitch == input.pitch;
     original.data = result.in_place && lies_alike ? input.data : nullptr;
     if (result.planar) original.channel_bytes = input.plane_pitch();
-    check(cuda::launch_gather(wide_result(slot), original, workspace_->output(slot), on_device,
-                              cudaStreamLegacy),
-          "gather");
+    const PixelSpan output = workspace_->output(slot);
+    for (int plane = 0; plane < output.format.planes(); ++plane) {
+      check(cuda::launch_gather(wide_result(slot, plane), original, output.plane(plane), on_device,
+                                cudaStreamLegacy),
+            "gather");
+    }
   }
   queue_.copy_bytes(memory().data(), reinterpret_cast<std::byte*>(&found), sizeof(found));
   queue_.wait();

@@ -40,7 +40,8 @@ class Staging {
   static Buffer& memory();
   std::byte* result_at(int slot) const;
   std::byte* planes_at(int slot) const;
-  cuda::WideImage wide_result(int slot) const;
+  /// Where the kernel leaves what belongs in one plane of the output.
+  cuda::WideImage wide_result(int slot, int plane) const;
   void copy(std::byte* in_workspace, std::byte* staged, std::size_t bytes, Way way);
   void copy_guards(int slot, Way way);
   void copy_input(int slot, std::byte* staged, Way way);

@@ -80,9 +80,10 @@ class Submission:
 
         side = WARM_UP_SIDE
         rgb = torch.rand(self.input.shape(side, side), device=self.device).to(self.input.dtype)
-        guard = side * side * self.output.dtype.itemsize
+        shape = self.output.shape(side, side)
+        guard = side * side * self.output.channels * self.output.dtype.itemsize
         with_guards = torch.zeros(3 * guard, dtype=torch.uint8, device=self.device)
-        out = with_guards[guard:-guard].view(self.output.dtype).view(side, side).detach()
+        out = with_guards[guard:-guard].view(self.output.dtype).view(shape).detach()
         guarding: contextlib.AbstractContextManager[object] = contextlib.nullcontext()
         if self.device == "cpu":
             from own_tensors import GuardedAllocations
