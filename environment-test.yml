@@ -18,6 +18,9 @@ dependencies:
   - selenium>=4.30,<5
   - numpy=2
   - pillow>=11,<13
+  - pip>=25,<28  # These three build the Python module.
+  - nanobind>=2.12,<3
+  - scikit-build-core>=1.1,<2
   # Linters and the fuzzer
   - clang-tools=22
   - clangxx=22

@@ -22,6 +22,9 @@ dependencies:
   # Packaging
   - patchelf>=0.17,<1
   - python>=3.11,<3.15
+  - pip>=25,<28
+  - nanobind>=2.12,<3
+  - scikit-build-core>=1.1,<2
   # Viewer
   - imgui=1.92.3
   - implot=0.17

@@ -10,13 +10,21 @@ target_include_directories(lumascope_gray PUBLIC
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lumascope_gray PUBLIC CUDA::cudart_static)
 
+# A choice that leaves the tuning out is obeyed, but not in silence.
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "^([5-8][0-9](-real|-virtual)?;?)+$")
+  message(STATUS "Lumascope: CMAKE_CUDA_ARCHITECTURES is ${CMAKE_CUDA_ARCHITECTURES}. "
+    "On an H100 or later, the kernel has its full speed only if that includes 90 or above.")
+endif()
+
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/lumascope)
 write_basic_package_version_file(lumascope-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS lumascope_gray EXPORT lumascope-targets COMPONENT library)
 install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)
 install(EXPORT lumascope-targets NAMESPACE lumascope:: DESTINATION ${package_dir} COMPONENT library)
-install(FILES lumascope-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/lumascope-config-version.cmake
+configure_file(lumascope-config.cmake.in lumascope-config.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lumascope-config.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/lumascope-config-version.cmake
   DESTINATION ${package_dir} COMPONENT library)
 
 if(LUMASCOPE_APP)

@@ -65,3 +65,22 @@ add_program_test(gpu gpu)
 add_program_test(gpu_bare gpu)
 add_program_test(gpu_live gpu)
 add_program_test(gpu_reference gpu)
+
+# The Python module is tested as pip installs it, which takes no part of a sanitized build.
+if(NOT LUMASCOPE_SANITIZE)
+  set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
+  function(add_module_test module kind)
+    add_test(NAME python.${module} COMMAND ${CMAKE_CURRENT_BINARY_DIR}/on-${kind}
+      ${TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.py test_${module})
+    set_tests_properties(python.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500
+      ENVIRONMENT "LUMASCOPE_SITE=${site};PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/python:${site}"
+      ${ARGN})
+  endfunction()
+  add_module_test(install cpu FIXTURES_SETUP module)
+  foreach(module numpy torch jax)
+    add_module_test(${module} cpu FIXTURES_REQUIRED module)
+  endforeach()
+  foreach(module gpu_torch gpu_cupy gpu_jax)
+    add_module_test(${module} gpu FIXTURES_REQUIRED module)
+  endforeach()
+endif()

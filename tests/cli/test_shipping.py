@@ -1,6 +1,8 @@
 """The package and the library, used from outside the checkout."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -30,8 +32,8 @@ class Shipping(ProgramTest):
         self.call("cmake", "--install", BUILD, "--component", "library", "--prefix", "prefix")
         self.build_consumer(f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
 
-    def test_the_library_through_fetch_content(self):
-        # A repository of the working tree, so that uncommitted changes are tested too.
+    def fetched(self):
+        """The option that fetches a repository of the working tree, uncommitted changes and all."""
         for name in ("cuda", "cmake"):
             shutil.copytree(ROOT / name, self.folder / "upstream" / name)
         shutil.copy(ROOT / "CMakeLists.txt", self.folder / "upstream")
@@ -47,7 +49,43 @@ class Shipping(ProgramTest):
         self.call(*git, "init", "--initial-branch=main")
         self.call(*git, "add", ".")
         self.call(*git, "commit", "--no-gpg-sign", "-m", "Snapshot")
-        self.build_consumer(f"-DLUMASCOPE_URL=file://{self.folder}/upstream")
+        return f"-DLUMASCOPE_URL=file://{self.folder}/upstream"
+
+    def architectures_of_the_library(self, folder, *options):
+        export = "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"
+        self.call(
+            "cmake", "-S", ROOT / "tests/consumer", "-B", folder, "-G", "Ninja", export, *options
+        )
+        entries = json.loads((self.folder / folder / "compile_commands.json").read_text())
+        (command,) = (entry["command"] for entry in entries if entry["file"].endswith("tuned.cu"))
+        return set(re.findall(r"arch=compute_(\d+)", command))
+
+    def test_the_library_through_fetch_content(self):
+        self.build_consumer(
+            self.fetched(), "-DCONSUMER_HAS_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=90-real"
+        )
+
+    def test_a_consumer_gets_every_gpu_unless_it_chooses(self):
+        url, with_cuda = self.fetched(), "-DCONSUMER_HAS_CUDA=ON"
+        every = {"75", "80", "86", "89", "90", "100", "120"}
+        self.assertEqual(self.architectures_of_the_library("plain", url), every)
+        for _ in ("configured", "configured again"):
+            self.assertEqual(self.architectures_of_the_library("cuda", url, with_cuda), every)
+        chosen = "-DCMAKE_CUDA_ARCHITECTURES=75"
+        self.assertEqual(self.architectures_of_the_library("own", url, with_cuda, chosen), {"75"})
+
+    def test_a_toolkit_that_is_too_old_is_refused_in_plain_words(self):
+        # No old toolkit is at hand, so the version is changed once CMake has found it out.
+        script = self.write("old.cmake", "set(CMAKE_CUDA_COMPILER_VERSION 12.6.85)\n")
+        configure = ("cmake", "-S", ROOT, "-B", "old", "-G", "Ninja", "-DLUMASCOPE_APP=OFF")
+        result = subprocess.run(
+            [*configure, f"-DCMAKE_PROJECT_INCLUDE={script}"],
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertRegex(result.stderr, r"(?s)needs CUDA 12\.8 or later.*12\.6\.85")
 
     def test_the_package_runs_anywhere_on_its_own_libraries(self):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)

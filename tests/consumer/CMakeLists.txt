@@ -1,6 +1,9 @@
 # A project that wants only the kernel. The tests build it both ways.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
+if(CONSUMER_HAS_CUDA)
+  enable_language(CUDA)
+endif()
 
 if(LUMASCOPE_URL)
   include(FetchContent)

@@ -1,0 +1,38 @@
+"""CuPy arrays, which are converted on CuPy's current stream."""
+
+from typing import Any
+
+import cupy
+
+from lumascope import _native
+from lumascope._numpy import dtype_table
+from lumascope._request import Request, choose_dtype
+
+# CuPy has bfloat16 only where this package is installed.
+try:
+    from ml_dtypes import bfloat16
+except ImportError:
+    _DTYPES = dtype_table()
+else:
+    _DTYPES = dtype_table(bfloat16)
+
+# This tells DLPack to order no streams, which is right because the kernel runs on CuPy's own.
+_SAME_STREAM = -1
+
+
+def convert(image: cupy.ndarray, request: Request, dtype: Any, out: Any) -> cupy.ndarray:
+    if image.data.device_id != cupy.cuda.runtime.getDevice() and image.size > 0:
+        # CuPy allocates on the current device, and has a current stream for each.
+        with image.device:
+            return convert(image, request, dtype, out)
+    weights, is_blue_first, axis, shape = request
+    if out is not None and not isinstance(out, cupy.ndarray):
+        raise TypeError(f"out must be a CuPy array, as image is, not {type(out).__name__}")
+    dtype = choose_dtype(_DTYPES, image, shape, dtype, out)
+    gray = cupy.empty(shape, dtype) if out is None else out
+    # An empty array has no memory, and so no device to report.
+    if image.size > 0:
+        colour, result = image.__dlpack__(stream=_SAME_STREAM), gray.__dlpack__(stream=_SAME_STREAM)
+        stream = cupy.cuda.get_current_stream().ptr
+        _native.convert(colour, result, weights, is_blue_first, axis, stream)
+    return gray
