@@ -14,6 +14,7 @@ namespace lumascope::tuned {
 
 /// The size of the current device, and of one kernel as it was compiled for it.
 struct Device {
+  int ordinal = -1;
   int l2_bytes = 0;
   int multiprocessors = 0;
   int shared_bytes = 0;        ///< Of one multiprocessor.
@@ -21,9 +22,11 @@ struct Device {
   bool has_hopper_code = false;
 };
 
+/// A launch should not have to ask each time, so `device` is left as it is if it is the current one.
 inline cudaError_t describe_device(const void* kernel, Device& device) {
   int ordinal = 0;
   cudaError_t status = cudaGetDevice(&ordinal);
+  if (status != cudaSuccess || ordinal == device.ordinal) return status;
   const auto ask = [&](int& value, cudaDeviceAttr attribute) {
     if (status == cudaSuccess) status = cudaDeviceGetAttribute(&value, attribute, ordinal);
   };
@@ -36,6 +39,7 @@ inline cudaError_t describe_device(const void* kernel, Device& device) {
   device.block_shared_bytes += static_cast<int>(compiled.sharedSizeBytes);
   // Ask the code, not the GPU: older PTX has no wait in it, even when a new GPU runs it.
   device.has_hopper_code = compiled.ptxVersion >= 90;
+  device.ordinal = status == cudaSuccess ? ordinal : -1;
   return status;
 }
 

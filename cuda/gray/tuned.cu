@@ -48,7 +48,7 @@ cudaError_t launch(const Request& request, const Converter& converter) {
                        has_vectors ? batch.width - batch.width % In::kLanePixels : 0};
 
   const auto kernel = gray_kernel<In, Converter, OneRow>;
-  Device device;
+  thread_local Device device;
   const cudaError_t status = describe_device(reinterpret_cast<const void*>(kernel), device);
   if (status != cudaSuccess) return status;
   constexpr unsigned kBlockPixels = kWarps * In::kTilePixels;
