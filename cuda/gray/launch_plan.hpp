@@ -22,7 +22,8 @@ struct Device {
   bool has_hopper_code = false;
 };
 
-/// A launch should not have to ask each time, so `device` is left as it is if it is the current one.
+/// A launch should not have to ask each time, so `device` is left as it is if it is the current
+/// one.
 inline cudaError_t describe_device(const void* kernel, Device& device) {
   int ordinal = 0;
   cudaError_t status = cudaGetDevice(&ordinal);

@@ -15,11 +15,11 @@ SIZES = ((224, 224), (1920, 1080), (4096, 4096))
 
 def race_on(image: Any, rounds: int) -> None:
     height, width, _ = image.shape
-    repeats = max(2, 4_000_000 // (width * height))
+    repeats = max(3, 20_000_000 // (width * height))
 
     def clock(call: Call) -> float:
-        # A rival's threads may spin for a while after its turn, which must not cost the next one.
-        time.sleep(0.002)
+        # OpenMP's threads spin for 0.2 s after their work, and would take cores from the next turn.
+        time.sleep(0.25)
         call()
         return wall_time(call, repeats)
 
@@ -36,7 +36,7 @@ def race_on(image: Any, rounds: int) -> None:
         race(f"{width}×{height} {image.dtype} {name}", calls, clock, rounds)
 
 
-def main(rounds: int = 41) -> None:
+def main(rounds: int = 11) -> None:
     cores = len(os.sched_getaffinity(0))
     print(f"{cores} cores, OpenCV {cv2.__version__} with {cv2.getNumThreads()} threads")
     random = np.random.default_rng(0)

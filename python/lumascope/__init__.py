@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any, Literal, TypeVar
 
 from lumascope import _native
-from lumascope._request import read_request
 
 __all__ = ["rgb_to_gray"]
 __version__: str = _native.VERSION
@@ -59,7 +58,7 @@ def rgb_to_gray(
     else:
         kind = type(image).__name__
         raise TypeError(f"image must be a PyTorch, CuPy, JAX or NumPy array, not {kind}")
-    gray: _Array = framework.convert(image, read_request(image, weights, order, layout), dtype, out)
+    gray: _Array = framework.convert(image, weights, order, layout, dtype, out)
     return gray
 
 

@@ -6,7 +6,7 @@ import cupy
 
 from lumascope import _native
 from lumascope._numpy import dtype_table
-from lumascope._request import Request, choose_dtype
+from lumascope._request import choose_dtype, read_request
 
 # CuPy has bfloat16 only where this package is installed.
 try:
@@ -20,12 +20,14 @@ else:
 _SAME_STREAM = -1
 
 
-def convert(image: cupy.ndarray, request: Request, dtype: Any, out: Any) -> cupy.ndarray:
+def convert(
+    image: cupy.ndarray, weights: Any, order: str, layout: str, dtype: Any, out: Any
+) -> cupy.ndarray:
     if image.data.device_id != cupy.cuda.runtime.getDevice() and image.size > 0:
         # CuPy allocates on the current device, and has a current stream for each.
         with image.device:
-            return convert(image, request, dtype, out)
-    weights, is_blue_first, axis, shape = request
+            return convert(image, weights, order, layout, dtype, out)
+    weights, is_blue_first, axis, shape = read_request(image, weights, order, layout)
     if out is not None and not isinstance(out, cupy.ndarray):
         raise TypeError(f"out must be a CuPy array, as image is, not {type(out).__name__}")
     dtype = choose_dtype(_DTYPES, image, shape, dtype, out)

@@ -8,7 +8,7 @@ from jax.experimental.buffer_callback import buffer_callback
 
 from lumascope import _native
 from lumascope._numpy import dtype_table
-from lumascope._request import Request, choose_dtype
+from lumascope._request import Request, choose_dtype, read_request
 
 _DTYPES = dtype_table(jnp.bfloat16)
 # JAX has scalar types of its own, such as jnp.float32.
@@ -17,9 +17,12 @@ _DTYPES |= {getattr(jnp, dtype.name): dtype for dtype in _DTYPES.values()}
 _DLPACK_CPU = 1
 
 
-def convert(image: jax.Array, request: Request, dtype: Any, out: object) -> jax.Array:
+def convert(
+    image: jax.Array, weights: Any, order: str, layout: str, dtype: Any, out: object
+) -> jax.Array:
     if out is not None:
         raise TypeError("JAX arrays cannot be written to, so there can be no out")
+    request = read_request(image, weights, order, layout)
     return _compiled(image, request, choose_dtype(_DTYPES, image, request[-1], dtype, None))
 
 

@@ -15,3 +15,15 @@ def convert(
     Host arrays are converted before this returns. For arrays on a GPU, the work is enqueued on
     `stream`, which is a cudaStream_t.
     """
+
+def convert_borrowed(
+    exchange: object,
+    image: object,
+    out: object,
+    weights: tuple[float, float, float],
+    is_blue_first: bool,
+    channel_axis: int,
+    stream: int,
+    /,
+) -> None:
+    """The same for two arrays of the type whose `__dlpack_c_exchange_api__` is `exchange`."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lumascope import _native
-from lumascope._request import Request, choose_dtype
+from lumascope._request import choose_dtype, read_request
 
 
 def dtype_table(*more: Any) -> dict[Any, Any]:
@@ -18,8 +18,10 @@ def dtype_table(*more: Any) -> dict[Any, Any]:
 _DTYPES = dtype_table()
 
 
-def convert(image: NDArray[Any], request: Request, dtype: Any, out: object) -> NDArray[Any]:
-    weights, is_blue_first, axis, shape = request
+def convert(
+    image: NDArray[Any], weights: Any, order: str, layout: str, dtype: Any, out: object
+) -> NDArray[Any]:
+    weights, is_blue_first, axis, shape = read_request(image, weights, order, layout)
     if out is not None and not isinstance(out, np.ndarray):
         raise TypeError(f"out must be a NumPy array, as image is, not {type(out).__name__}")
     dtype = choose_dtype(_DTYPES, image, shape, dtype, out)

@@ -19,10 +19,10 @@ def read_request(image: Any, weights: Any, order: str, layout: str) -> Request:
     shape = tuple(image.shape)
     axis = _find_channel_axis(shape, order, layout)
     gray_shape = shape[:-1] if axis == -1 else shape[:-3] + shape[-2:]
-    return _read_weights(weights), order[0] == "b", axis, gray_shape
+    return read_weights(weights), order[0] == "b", axis, gray_shape
 
 
-def _read_weights(weights: Any) -> Weights:
+def read_weights(weights: Any) -> Weights:
     if isinstance(weights, str):
         if weights not in WEIGHT_PRESETS:
             names = ", ".join(WEIGHT_PRESETS)

@@ -5,42 +5,73 @@ as long as the rest of a call, so it is used only when one of them is watching.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C._dynamo.guards import _empty_strided_cuda
 from torch.autograd.graph import increment_version
 from torch.compiler import is_compiling
 from torch.utils.dlpack import to_dlpack
 
 from lumascope import _native
-from lumascope._request import Request, choose_dtype
+from lumascope._request import choose_dtype, read_request, read_weights
 
 _NAMES = ("uint8", "uint16", "float16", "bfloat16", "float32")
 _DTYPES = {key: getattr(torch, name) for name in _NAMES for key in (name, getattr(torch, name))}
 
+# What the arguments of recent plain calls came to. Checking them takes as long as the launch.
+_plans: dict[Any, tuple[Any, ...]] = {}
+_MOST_PLANS = 256
 
-def convert(image: Tensor, request: Request, dtype: Any, out: Any) -> Tensor:
-    weights, is_blue_first, axis, shape = request
+
+def convert(image: Tensor, weights: Any, order: str, layout: str, dtype: Any, out: Any) -> Tensor:
+    if _needs_operator(image, out):
+        weights, is_blue_first, axis, _, dtype = _check(image, weights, order, layout, dtype, out)
+        if out is None:
+            return torch.ops.lumascope.rgb_to_gray(image, weights, is_blue_first, axis, dtype)
+        torch.ops.lumascope.rgb_to_gray_out(image, out, weights, is_blue_first, axis)
+        return out
+
+    if not isinstance(weights, str):
+        weights = read_weights(weights)
+    device = image.device
+    given = None if out is None else (out.shape, out.dtype, out.device)
+    key = (image.shape, image.dtype, device, weights, order, layout, dtype, given)
+    plan = _plans.get(key) or _make_plan(key, _check(image, weights, order, layout, dtype, out))
+    weights, is_blue_first, axis, shape, dtype, strides = plan
+
+    gpu = image.get_device()
+    if out is not None:
+        # Autograd must notice if it had saved the old contents.
+        increment_version(out)
+    elif gpu >= 0 and gpu == torch._C._cuda_getDevice():
+        # This is how Inductor allocates, in a third of the time of torch.empty().
+        out = _empty_strided_cuda(shape, strides, dtype)
+    else:
+        out = torch.empty(*shape, dtype=dtype, device=device)
+    _convert_tensors(image, out, weights, is_blue_first, axis, _stream_of(gpu) if gpu >= 0 else 0)
+    return out
+
+
+def _check(
+    image: Tensor, weights: Any, order: str, layout: str, dtype: Any, out: Any
+) -> tuple[Any, ...]:
+    """Returns the parts of a Request, and the result's dtype."""
+    request = read_request(image, weights, order, layout)
     if not (image.is_cuda or image.is_cpu or image.is_meta):
         raise ValueError(f"image must be on the CPU or a CUDA GPU, not on {image.device}")
     if out is not None:
         _check_out(image, out)
-    dtype = choose_dtype(_DTYPES, image, shape, dtype, out)
+    return (*request, choose_dtype(_DTYPES, image, request[-1], dtype, out))
 
-    if _needs_operator(image, out):
-        if out is None:
-            return torch.ops.lumascope.rgb_to_gray(image, weights, is_blue_first, axis, dtype)
-        torch.ops.lumascope.rgb_to_gray_out(image, out, weights, is_blue_first, axis)
-    elif out is None:
-        # This form takes less than half the time of new_empty(), or of a shape in one argument.
-        out = torch.empty(*shape, dtype=dtype, device=image.device)
-        _launch(image, out, weights, is_blue_first, axis)
-    else:
-        _launch(image, out, weights, is_blue_first, axis)
-        # Autograd must notice if it had saved the old contents.
-        increment_version(out)
-    return out
+
+def _make_plan(key: Any, checked: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len(_plans) >= _MOST_PLANS:
+        _plans.clear()
+    plan = _plans[key] = (*checked, torch.empty(checked[3], device="meta").stride())
+    return plan
 
 
 def _check_out(image: Tensor, out: Any) -> None:
@@ -57,7 +88,10 @@ def _needs_operator(image: Tensor, out: Any) -> bool:
         is_compiling()
         or type(image) is not Tensor
         or (out is not None and type(out) is not Tensor)
-        or (image.requires_grad and torch.is_grad_enabled())
+        or (
+            (image.requires_grad or (out is not None and out.requires_grad))
+            and torch.is_grad_enabled()
+        )
         or image.is_meta
         or torch._C._len_torch_dispatch_stack()
         or torch._C._are_functorch_transforms_active()
@@ -65,10 +99,25 @@ def _needs_operator(image: Tensor, out: Any) -> bool:
     )
 
 
-def _launch(image: Tensor, out: Tensor, weights: Any, is_blue_first: bool, axis: int) -> None:
+def _stream_of(gpu: int) -> Any:
     # Inductor and Triton ask in this way too. torch.cuda.current_stream() takes microseconds.
-    stream = torch._C._cuda_getCurrentRawStream(image.get_device()) if image.is_cuda else 0
-    _native.convert(to_dlpack(image), to_dlpack(out), weights, is_blue_first, axis, stream)
+    return torch._C._cuda_getCurrentRawStream(gpu)
+
+
+def _convert_capsules(image: Tensor, out: Tensor, *options: Any) -> None:
+    _native.convert(to_dlpack(image), to_dlpack(out), *options)
+
+
+# PyTorch has had the quicker way since 2.10.
+_exchange = getattr(Tensor, "__dlpack_c_exchange_api__", None)
+_convert_tensors: Any = (
+    partial(_native.convert_borrowed, _exchange) if _exchange else _convert_capsules
+)
+
+
+def _launch(image: Tensor, out: Tensor, weights: Any, is_blue_first: bool, axis: int) -> None:
+    stream = _stream_of(image.get_device()) if image.is_cuda else 0
+    _convert_tensors(image, out, weights, is_blue_first, axis, stream)
 
 
 def _allocate(

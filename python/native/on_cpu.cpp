@@ -9,7 +9,9 @@ namespace lumascope::python {
 namespace {
 
 /// The input of one part. With less to do, waking a thread costs more than it saves.
-constexpr std::int64_t kPartBytes = 256 << 10;
+constexpr std::int64_t kPartBytes = 512 << 10;
+/// A result this large would not stay in the cache, so its lines need not be read into it first.
+constexpr std::int64_t kUncachedBytes = 4 << 20;
 
 /// How many pixels follow each other without a gap in both arrays: a row, an image or all of them.
 std::int64_t run_length(const Batch& batch) {
@@ -37,7 +39,7 @@ simd::GrayRun run_at(const Batch& batch, std::int64_t first, std::int64_t count)
       gray.type,
       size.width,
       {weights.red, weights.green, weights.blue},
-      false};
+      std::int64_t{size.width} * size.height * size.images * bytes_of(gray.type) > kUncachedBytes};
   return from_row_start.part(first % size.width, count);
 }
 

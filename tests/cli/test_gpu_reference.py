@@ -66,7 +66,6 @@ class Live(ServedTest):
         view = ("--size", "640x400", "--view", "error")
         self.serve(*view, *judge, self.write("blur.cu", broken), panels=True)
         page = self.watch((1440, 860), verdict="· FAIL")
-        self.keep(page, "fail")
         page.press("6")
         self.write("blur.cu", broken.replace("kHalo = 0", "kHalo = 1"))
         self.wait_for_title(page, "PASS")
@@ -76,9 +75,6 @@ class Live(ServedTest):
             return any(max(colour) - min(colour) > 60 for _, colour in colours)
 
         self.wait_for(lambda: has_colour(80) and has_colour(640), "both pictures in colour")
-        self.keep(page, "pass")
-        self.quit(page)
-
-    def keep(self, page, verdict):
         if folder := os.environ.get("LUMASCOPE_PICTURES"):
-            page.snapshot().save(Path(folder) / f"blur-{verdict}.png")
+            page.snapshot().save(Path(folder) / "blur.png")
+        self.quit(page)

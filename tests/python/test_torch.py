@@ -1,6 +1,8 @@
 """PyTorch on the CPU. The GPU's tests repeat these there."""
 
+import sys
 import unittest
+from unittest import mock
 
 import numpy as np
 from contract import GPUMODE, ViewContract, noise, weighted_sum
@@ -28,6 +30,28 @@ class Eager(TorchCase, ViewContract, unittest.TestCase):
         pixels = noise((5, 40, 3))
         gray = rgb_to_gray(self.upload(pixels).expand(4, -1, -1, -1))
         self.assert_gray(gray, np.stack([weighted_sum(pixels)] * 4))
+
+    def test_capsules_give_the_same_as_the_quicker_exchange(self):
+        pixels = noise((5, 40, 3))
+        rgb_to_gray(self.upload(pixels))
+        module = sys.modules["lumascope._torch"]
+        with mock.patch.object(module, "_convert_tensors", module._convert_capsules):
+            self.assert_gray(rgb_to_gray(self.upload(pixels)), weighted_sum(pixels))
+
+    def test_a_call_is_not_taken_for_an_earlier_one(self):
+        pixels, weights = noise((5, 40, 3)), [1, 0, 0]
+        for channel in (0, 1):
+            self.assert_gray(
+                rgb_to_gray(self.upload(pixels), weights=weights), pixels[..., channel]
+            )
+            weights.insert(0, weights.pop())
+        out = self.upload(noise((5, 40)))
+        rgb_to_gray(self.upload(pixels), out=out)
+        with self.assertRaisesRegex(ValueError, "cannot carry a gradient"):
+            rgb_to_gray(self.upload(pixels), out=out.requires_grad_())
+
+    def test_a_sparse_tensor_is_an_error(self):
+        self.assertRaises(Exception, rgb_to_gray, self.upload(noise((5, 6, 3))).to_sparse())  # noqa: B017
 
     def test_out_on_another_device_is_refused(self):
         with self.assertRaisesRegex(ValueError, "but out is on meta"):
