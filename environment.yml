@@ -43,6 +43,11 @@ dependencies:
   - libexif=0.6
   - libtiff>=4.5,<5
   - libwebp-base=1
+  - libpng=1.6
+  - giflib>=5.2,<7
+  - libjxl>=0.11,<1
+  - libheif=*=lgpl* # The other builds link an encoder under the GPL.
+  - miniz=3
   - libdeflate=1
   - xxhash=0.8
   - cli11>=2.4,<3

@@ -18,6 +18,11 @@ auto with_type(StoredType type, auto&& use) {
     case StoredType::u8: return use(std::uint8_t{});
     case StoredType::u16: return use(std::uint16_t{});
     case StoredType::u32: return use(std::uint32_t{});
+    case StoredType::u64: return use(std::uint64_t{});
+    case StoredType::i8: return use(std::int8_t{});
+    case StoredType::i16: return use(std::int16_t{});
+    case StoredType::i32: return use(std::int32_t{});
+    case StoredType::i64: return use(std::int64_t{});
     case StoredType::f16: return use(Imath::half{});
     case StoredType::f32: return use(float{});
     case StoredType::f64: break;
@@ -70,6 +75,10 @@ void paint_run(const std::byte* from, StoredPixel format, Plane plane, int count
 }
 
 }  // namespace
+
+float largest_of(StoredType type) {
+  return with_type(type, []<class T>(T) { return static_cast<float>(std::numeric_limits<T>::max()); });
+}
 
 std::int64_t StoredPixel::bytes() const {
   return samples * with_type(type, [](auto sample) { return std::int64_t{sizeof(sample)}; });

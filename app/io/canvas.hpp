@@ -20,7 +20,10 @@ enum class Orientation {
   left_bottom,
 };
 
-enum class StoredType { u8, u16, u32, f16, f32, f64 };
+enum class StoredType { u8, u16, u32, u64, i8, i16, i32, i64, f16, f32, f64 };
+
+/// The largest value of an integer type.
+float largest_of(StoredType type);
 
 /// How a file stores a pixel.
 struct StoredPixel {

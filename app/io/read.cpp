@@ -1,11 +1,9 @@
 #include "io/read.hpp"
 
-#include <algorithm>
-
 #include "core/error.hpp"
 #include "io/decode/decoders.hpp"
-#include "io/extension.hpp"
 #include "io/message.hpp"
+#include "io/unread_formats.hpp"
 
 namespace lumascope {
 namespace {
@@ -20,7 +18,7 @@ struct Reader {
 };
 
 Reader reader_for(InputFile& file) {
-  const std::string start = file.peek(18);
+  const std::string start = file.peek(kSignatureBytes);
   const auto has = [&](std::size_t offset, auto... options) {
     return offset < start.size() && (start.substr(offset).starts_with(options) || ...);
   };
@@ -31,53 +29,40 @@ Reader reader_for(InputFile& file) {
   if (has(0, "II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv)) return {"tif", decode_tiff};
   if (has(0, "RIFF") && has(8, "WEBP")) return {"webp", decode_webp};
   if (has(0, "\x93NUMPY")) return {"npy", decode_npy};
+  if (looks_like_npz(start)) return {"npz", decode_npz};
+  if (has(4, "ftypavif", "ftypavis")) return {"avif", decode_heif};
+  if (has(4, "ftyphei", "ftyphev", "ftypmif1", "ftypmsf1")) return {"heic", decode_heif};
+  if (has(0, "\xff\x0a", "\0\0\0\x0cJXL "sv)) return {"jxl", decode_jxl};
+  if (has(0, "qoif")) return {"qoi", decode_qoi};
   if (has(0, "GIF87a", "GIF89a")) return {"gif", decode_gif};
   if (has(0, "#?RADIANCE", "#?RGBE")) return {"hdr", decode_hdr};
   if (has(0, "BM") && has(15, "\0\0\0"sv)) return {"bmp", decode_bmp};
   if (word_ends_at(2)) {
     if (has(0, "P1", "P2", "P3", "P4", "P5", "P6")) return {"pnm", decode_pnm};
+    if (has(0, "P7")) return {"pam", decode_pnm};
     if (has(0, "PF", "Pf")) return {"pfm", decode_pfm};
   }
   if (has(0, "\xef\xbb\xbf")) {
     if (has(3, "P1", "P2", "P3") && word_ends_at(5)) return {"pnm", decode_pnm};
-    if (has(3, "P4", "P5", "P6", "PF", "Pf", "#?"))
+    if (has(3, "P4", "P5", "P6", "P7", "PF", "Pf", "#?"))
       throw InputError("the file was saved as UTF-8 text, which alters binary pixels");
   }
   if (has(0, "\xff\xfe", "\xfe\xff")) {
     throw InputError("the file is UTF-16 text, as PowerShell's > makes: save it as plain bytes");
   }
-  return looks_like_tga(start) ? Reader{"tga", decode_tga} : Reader{};
+  // Without a signature of its own, TGA has to give way to every format that has one.
+  if (looks_like_tga(start) && !unread_format(start)) return {"tga", decode_tga};
+  return {};
 }
 
-/// The name counts as well as the content, so that a damaged image is reported and not passed over.
-bool belongs_in_batch(const fs::directory_entry& entry) {
-  constexpr std::string_view kExtensions[] = {"bmp", "exr", "gif", "hdr",  "jpeg", "jpg",
-                                              "npy", "pbm", "pfm", "pgm",  "png",  "pnm",
-                                              "ppm", "tga", "tif", "tiff", "webp"};
-  std::error_code ignored;
-  if (entry.path().filename().string().starts_with('.') || entry.is_directory(ignored)) {
-    return false;
+[[noreturn]] void throw_not_readable(InputFile& file) {
+  if (const UnreadFormat* known = unread_format(file.peek(kSignatureBytes))) {
+    throw InputError("this is {}, which Lumascope does not read: convert it with `{}`", known->name,
+                     known->conversion);
   }
-  if (std::ranges::count(kExtensions, extension_of(entry.path())) > 0) return true;
-  try {
-    InputFile file(entry.path());
-    return !image_kind(file).empty();
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
-std::vector<fs::path> images_in(const fs::path& folder) {
-  std::vector<fs::path> images;
-  naming_file(folder, [&] {
-    for (const auto& entry : fs::directory_iterator(folder)) {
-      throw_if_interrupted();
-      if (belongs_in_batch(entry)) images.push_back(entry.path());
-    }
-    if (images.empty()) throw InputError("the folder holds no images");
-  });
-  std::ranges::sort(images);
-  return images;
+  throw InputError(
+      "not an image in a known format (PNG, JPEG, OpenEXR, TIFF, WebP, AVIF, HEIC, JPEG XL, BMP, "
+      "TGA, GIF, QOI, HDR, PNM, PAM, PFM or NumPy)");
 }
 
 }  // namespace
@@ -92,30 +77,13 @@ LoadedImage read_image(const fs::path& file, const ReadOptions& options) {
     InputFile input(file);
     if (input.size() == 0) throw InputError("the file is empty");
     const auto decode = reader_for(input).decode;
-    if (!decode) {
-      throw InputError(
-          "not an image in a known format (PNG, JPEG, OpenEXR, TIFF, WebP, BMP, TGA, GIF, HDR, "
-          "PNM, PFM or NumPy)");
-    }
+    if (!decode) throw_not_readable(input);
     report_progress(options, 0, 1);
     image = decode(input, options);
     input.require_unchanged();
     report_progress(options, 1, 1);
   });
   return image;
-}
-
-std::vector<fs::path> expand_folders(const std::vector<fs::path>& paths) {
-  std::vector<fs::path> files;
-  for (const fs::path& path : paths) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
-      std::ranges::move(images_in(path), std::back_inserter(files));
-    } else {
-      files.push_back(path);
-    }
-  }
-  return files;
 }
 
 }  // namespace lumascope

@@ -27,6 +27,7 @@ struct LoadedImage {
   PackedImage pixels;              ///< Upright and interleaved RGB.
   bool scene_linear = false;       ///< EXR, HDR and PFM: wants sRGB encoding for display.
   std::vector<std::string> notes;  ///< Choices made on the user's behalf, as sentences.
+  int depth = 8;                   ///< Bits in each of the file's samples, or 8 if there are fewer.
 };
 
 /// The usual extension of the format that a file starts like, such as "jpg"; empty if none.
@@ -34,9 +35,5 @@ std::string_view image_kind(InputFile& file);
 
 /// Decodes a file by its content. Throws InputError, with one line that names the file and cause.
 LoadedImage read_image(const std::filesystem::path& file, const ReadOptions& options = {});
-
-/// Replaces each folder by the images directly inside it, sorted by name; files pass through.
-/// Throws InputError for a folder that holds none.
-std::vector<std::filesystem::path> expand_folders(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace lumascope

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "io/bytes.hpp"
+#include "io/decode/bmp_runs.hpp"
 #include "io/decode/decoders.hpp"
 #include "io/decode/stb.hpp"
 
@@ -12,6 +13,8 @@ constexpr int kFileHeaderBytes = 14;
 constexpr int kOs2HeaderBytes = 12;
 constexpr int kInfoHeaderBytes = 40;
 constexpr int kUncompressed = 0;
+constexpr int kRunsOf8Bits = 1;
+constexpr int kRunsOf4Bits = 2;
 constexpr int kBitFields = 3;
 
 struct Bitmap {
@@ -21,6 +24,10 @@ struct Bitmap {
   std::uint32_t compression = kUncompressed;
   std::int64_t pixels_offset = 0;
   std::string table;  ///< Three masks, or a palette of four bytes an entry.
+
+  bool has_runs() const {
+    return (compression == kRunsOf8Bits && depth == 8) || (compression == kRunsOf4Bits && depth == 4);
+  }
 };
 
 std::string read_palette(InputFile& file, std::int64_t end, int entry_bytes) {
@@ -58,8 +65,8 @@ Bitmap read_header(InputFile& file) {
   }
   if (bitmap.compression == kBitFields && (bitmap.depth == 16 || bitmap.depth == 32)) {
     bitmap.table = file.read(12);
-  } else if (bitmap.compression != kUncompressed) {
-    throw InputError("compressed BMP (RLE, JPEG or PNG inside) is not supported");
+  } else if (bitmap.compression != kUncompressed && !bitmap.has_runs()) {
+    throw InputError("BMP with compression {}, such as JPEG or PNG inside, is not supported", bitmap.compression);
   } else if (bitmap.depth <= 8) {
     file.seek(kFileHeaderBytes + header_bytes);
     bitmap.table =
@@ -93,6 +100,12 @@ LoadedImage decode_bmp(InputFile& file, const ReadOptions& options) {
   const Bitmap bitmap = read_header(file);
   const auto row_bytes = ceil_div(std::int64_t{bitmap.size.width} * bitmap.depth, 32L) * 4;
   file.seek(bitmap.pixels_offset);
+  if (bitmap.has_runs()) {
+    Canvas canvas(bitmap.size, options.as_bytes,
+                  bitmap.top_down ? Orientation::top_left : Orientation::bottom_left);
+    read_bmp_runs(file, static_cast<int>(bitmap.depth), bitmap.table, canvas, options);
+    return {canvas.finish()};
+  }
   file.require(row_bytes * bitmap.size.height);
   // stb is told that rows run bottom to top, as they usually do.
   PackedImage pixels =

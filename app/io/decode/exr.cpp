@@ -142,7 +142,7 @@ LoadedImage decode_exr(InputFile& file, const ReadOptions& options) try {
   Imf::MultiPartInputFile exr(file.path().c_str(),
                               Imf::ContextInitializer().setErrorHandler(stay_quiet));
   const ExrChannels channels = choose_channels(exr);
-  LoadedImage image{.scene_linear = true, .notes = channels.notes};
+  LoadedImage image{.scene_linear = true, .notes = channels.notes, .depth = 32};
   Windows windows(exr.header(channels.part), options.as_bytes);
   if (windows.differ()) {
     windows.clear();

@@ -71,10 +71,9 @@ ExrChannels explained(Candidate best, int parts) {
   if (parts > 1) {
     notes.push_back(formatted("Part '{}' was read, of {} parts.", best.part_name, parts));
   }
-  if (!layer.empty()) {
-    layer.pop_back();
-    notes.push_back(formatted("Layer '{}' was read.", layer));
-  }
+  // Channels may be named ".R", ".G" and ".B": a layer with no name is no choice to report.
+  if (!layer.empty()) layer.pop_back();
+  if (!layer.empty()) notes.push_back(formatted("Layer '{}' was read.", layer));
   if (best.match == Match::two_colours) notes.emplace_back("A missing colour was read as zero.");
   if (best.match == Match::lone_channel) {
     notes.push_back(formatted("Channel '{}' was read as gray.", names[0]));

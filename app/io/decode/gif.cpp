@@ -1,107 +1,108 @@
+#include <gif_lib.h>
+
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "io/bytes.hpp"
+#include "io/canvas.hpp"
 #include "io/decode/decoders.hpp"
-#include "io/decode/stb.hpp"
 
 namespace lumascope {
 namespace {
 
-constexpr int kFrame = ',';
-constexpr int kExtension = '!';
-constexpr int kTrailer = ';';
-constexpr int kDescriptorBytes = 9;
-
-std::string read_palette(InputFile& file, char flags) {
-  return (flags & 0x80) != 0 ? file.read(6 << (flags & 7)) : "";
+void close_gif(GifFileType* gif) {
+  DGifCloseFile(gif, nullptr);
 }
 
-void skip_blocks(InputFile& file) {
-  char block[255];
-  while (const int length = file.byte()) file.read(block, length);
+[[noreturn]] void throw_gif_error(int error) {
+  if (error == D_GIF_ERR_READ_FAILED) throw_truncated();
+  if (error == D_GIF_ERR_EOF_TOO_SOON || error == D_GIF_ERR_IMAGE_DEFECT)
+    throw InputError("the GIF is damaged, or holds fewer pixels than its header promises");
+  const char* cause = GifErrorString(error);
+  throw InputError("the GIF is damaged: {}", cause ? cause : "no cause is given");
 }
 
-/// Moves past extensions. Returns false at the end of the GIF.
-bool find_frame(InputFile& file) {
-  int tag = file.byte();
-  for (; tag == kExtension || tag == 0; tag = file.byte()) {
-    if (tag == 0) continue;  // Some encoders end a block twice.
-    file.byte();
-    skip_blocks(file);
+class GifReader {
+ public:
+  explicit GifReader(InputFile& file) : file_(file) {
+    const auto read = [](GifFileType* gif, GifByteType* bytes, int count) {
+      return static_cast<int>(std::fread(bytes, 1, count, static_cast<std::FILE*>(gif->UserData)));
+    };
+    int error = 0;
+    gif_.reset(DGifOpen(file.stream(), read, &error));
+    if (!gif_) throw_gif_error(error);
   }
-  if (tag != kFrame && tag != kTrailer) throw InputError("the GIF is damaged");
-  return tag == kFrame;
-}
 
-/// How many pixels a frame's LZW codes stand for. That needs only the length of each string.
-std::int64_t count_pixels(InputFile& file) {
-  const int root_bits = file.byte();
-  if (root_bits < 1 || root_bits > 8) throw InputError("the GIF is damaged");
-  const int clear = 1 << root_bits;
-  std::vector<int> lengths(clear + 2, 1);
-  std::int64_t pixels = 0;
-  int previous = 0;
-  unsigned bits = 0;
-  int bit_count = 0;
-  while (int block_bytes = file.byte()) {
-    while (block_bytes-- > 0) {
-      bits |= file.byte() << bit_count;
-      bit_count += 8;
-      for (int width = 0; bit_count >= (width = std::min<int>(12, std::bit_width(lengths.size())));
-           bit_count -= width, bits >>= width) {
-        const int code = static_cast<int>(bits & ((1U << width) - 1));
-        if (code == clear + 1) return pixels;
-        if (code == clear) {
-          lengths.resize(clear + 2);
-          previous = 0;
-          continue;
-        }
-        if (previous > 0 && lengths.size() < 4096) lengths.push_back(previous + 1);
-        if (code >= std::ssize(lengths)) return pixels;
-        previous = lengths[code];
-        pixels += previous;
+  Size screen() const { return checked_size(gif_->SWidth, gif_->SHeight); }
+
+  /// Moves past extensions and a frame's header. Returns false at the end of the GIF.
+  bool find_frame() {
+    for (GifRecordType type{};; throw_if_interrupted()) {
+      while (file_.peek(1).starts_with('\0')) file_.skip(1);  // Some encoders end a block twice.
+      check(DGifGetRecordType(gif_.get(), &type));
+      if (type == TERMINATE_RECORD_TYPE) return false;
+      if (type == IMAGE_DESC_RECORD_TYPE) break;
+      skip_blocks(DGifGetExtension, DGifGetExtensionNext);
+    }
+    check(DGifGetImageHeader(gif_.get()));
+    return true;
+  }
+
+  void skip_frame() { skip_blocks(DGifGetCode, DGifGetCodeNext); }
+
+  PackedImage read_frame(const ReadOptions& options) {
+    const Size size = checked_size(gif_->Image.Width, gif_->Image.Height);
+    const ColorMapObject* colours = gif_->Image.ColorMap ? gif_->Image.ColorMap : gif_->SColorMap;
+    if (!colours) throw InputError("the GIF has no palette");
+    GifColorType palette[256] = {};
+    std::copy_n(colours->Colors, colours->ColorCount, palette);
+
+    struct Pass {
+      int first_row, step;
+    };
+    const auto passes = gif_->Image.Interlace ? std::vector<Pass>{{0, 8}, {4, 8}, {2, 4}, {1, 2}}
+                                              : std::vector<Pass>{{0, 1}};
+    Canvas canvas(size, options.as_bytes);
+    std::vector<GifPixelType> indices(size.width);
+    std::vector<GifColorType> row(size.width);
+    int rows_done = 0;
+    for (const auto [first_row, step] : passes) {
+      for (int y = first_row; y < size.height; y += step) {
+        report_progress(options, rows_done++, size.height);
+        check(DGifGetLine(gif_.get(), indices.data(), size.width));
+        std::ranges::transform(indices, row.begin(), [&](int index) { return palette[index]; });
+        canvas.paint({{0, y}, {size.width, 1}}, row.data(), {});
       }
     }
+    return canvas.finish();
   }
-  return pixels;
-}
+
+ private:
+  void check(int result) const {
+    if (result != GIF_OK) throw_gif_error(gif_->Error);
+  }
+
+  void skip_blocks(auto get_first, auto get_next) {
+    int code = 0;
+    GifByteType* block = nullptr;
+    check(get_first(gif_.get(), &code, &block));
+    while (block) check(get_next(gif_.get(), &block));
+  }
+
+  InputFile& file_;
+  Owner<GifFileType, close_gif> gif_;
+};
 
 }  // namespace
 
 LoadedImage decode_gif(InputFile& file, const ReadOptions& options) {
-  const std::string screen = file.read(13);
-  const Size canvas = checked_size(little_endian(screen, 6, 2), little_endian(screen, 8, 2));
-  const std::string palette = read_palette(file, screen[10]);
-  if (!find_frame(file)) throw InputError("the GIF has no frames");
-  const std::int64_t first_frame = file.position();
-
-  int frames = 0;
-  do {
-    throw_if_interrupted();
-    read_palette(file, file.read(kDescriptorBytes).back());
-    file.byte();
-    skip_blocks(file);
-    ++frames;
-  } while (find_frame(file));
-
-  file.seek(first_frame);
-  const std::string frame = file.read(kDescriptorBytes);
-  const Size size = checked_size(little_endian(frame, 4, 2), little_endian(frame, 6, 2));
-  const std::string frame_palette = read_palette(file, frame.back());
-  const std::int64_t codes = file.position();
-  if (count_pixels(file) < size.pixels()) {
-    throw InputError("the GIF holds fewer pixels than its header promises");
-  }
-  report_progress(options, 1, 10);
-
-  // stb is shown this frame alone, without the extension that makes it blacken transparent pixels.
-  const std::string header = "GIF89a" + frame.substr(4, 4) + screen[10] + std::string(2, '\0') +
-                             palette + ',' + std::string(4, '\0') + frame.substr(4) + frame_palette;
-  file.seek(codes);
-  LoadedImage image{decode_with_stb(header, file, size, options.as_bytes)};
+  GifReader gif(file);
+  const Size screen = gif.screen();
+  if (!gif.find_frame()) throw InputError("the GIF has no frames");
+  LoadedImage image{gif.read_frame(options)};
+  int frames = 1;
+  for (; gif.find_frame(); ++frames) gif.skip_frame();
   if (frames > 1) image.notes.emplace_back(kFirstFrameNote);
-  if (size != canvas) image.notes.emplace_back(kPartialFrameNote);
+  if (image.pixels.size() != screen) image.notes.emplace_back(kPartialFrameNote);
   return image;
 }
 

@@ -87,7 +87,7 @@ LoadedImage decode_hdr(InputFile& file, const ReadOptions& options) {
     read_scanline(file, width, bytes);
     paint_hdr_row(bytes, canvas, y);
   }
-  return {.pixels = canvas.finish(), .scene_linear = true};
+  return {.pixels = canvas.finish(), .scene_linear = true, .depth = 32};
 }
 
 }  // namespace lumascope

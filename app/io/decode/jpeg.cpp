@@ -27,10 +27,37 @@ Orientation orientation_of(const jpeg_decompress_struct& jpeg) {
   return Orientation::top_left;
 }
 
-/// JPEG stores inks inverted, as Photoshop does: 255 is none.
-void cmyk_to_rgb(JSAMPLE* pixel, int width) {
+/// JPEG stores inks inverted, as Photoshop does: the maximum is none.
+template <class Sample>
+void cmyk_to_rgb(Sample* pixel, int width, unsigned maximum) {
   for (int x = 0; x < width; ++x, pixel += 4) {
-    for (int c = 0; c < 3; ++c) pixel[c] = (pixel[c] * pixel[3] + 127) / 255;
+    const unsigned paper = pixel[3];
+    for (int c = 0; c < 3; ++c) pixel[c] = (pixel[c] * paper + maximum / 2) / maximum;
+  }
+}
+
+/// libjpeg has a function, and a type of sample, for each of 8, 12 and 16 bits.
+template <class Sample>
+void read_scanlines(jpeg_decompress_struct& jpeg,
+                    JDIMENSION (*read)(j_decompress_ptr, Sample**, JDIMENSION), Canvas& canvas,
+                    const ReadOptions& options) {
+  const auto [width, height] = canvas.stored_size();
+  const unsigned maximum = (1U << jpeg.data_precision) - 1;
+  const StoredPixel format{sizeof(Sample) == 1 ? StoredType::u8 : StoredType::u16,
+                           jpeg.output_components, static_cast<float>(maximum)};
+  // A band at a time: libjpeg has one thread, and painting a band can use them all.
+  const std::int64_t row_samples = std::int64_t{format.samples} * width;
+  const int band = std::min(band_rows(format.bytes() * width), height);
+  const auto samples = std::make_unique_for_overwrite<Sample[]>(band * row_samples);
+  for (int top = 0; top < height; top += band) {
+    report_progress(options, top, height);
+    const int rows = std::min(band, height - top);
+    for (int y = 0; y < rows; ++y) {
+      Sample* row = samples.get() + y * row_samples;
+      read(&jpeg, &row, 1);
+      if (jpeg.out_color_space == JCS_CMYK) cmyk_to_rgb(row, width, maximum);
+    }
+    canvas.paint({{0, top}, {width, rows}}, samples.get(), format);
   }
 }
 
@@ -52,28 +79,18 @@ LoadedImage decode_jpeg(InputFile& file, const ReadOptions& options) {
   if (jpeg.out_color_space == JCS_UNKNOWN) {
     throw InputError("JPEG with {} components is not supported", jpeg.num_components);
   }
-  const bool cmyk = jpeg.out_color_space == JCS_CMYK;
-  const StoredPixel format{.samples = jpeg.output_components,
-                           .maximum = static_cast<float>((1 << jpeg.data_precision) - 1)};
-  // A band at a time: libjpeg has one thread, and painting a band can use them all.
   Canvas canvas(size, options.as_bytes, orientation);
-  const std::int64_t row_bytes = format.bytes() * size.width;
-  const int band = std::min(band_rows(row_bytes), size.height);
-  const auto bytes = std::make_unique_for_overwrite<JSAMPLE[]>(band * row_bytes);
-  for (int top = 0; top < size.height; top += band) {
-    report_progress(options, top, size.height);
-    const int rows = std::min(band, size.height - top);
-    for (int y = 0; y < rows; ++y) {
-      JSAMPLE* row = bytes.get() + y * row_bytes;
-      jpeg_read_scanlines(&jpeg, &row, 1);
-      if (cmyk) cmyk_to_rgb(row, size.width);
-    }
-    canvas.paint({{0, top}, {size.width, rows}}, bytes.get(), format);
+  if (jpeg.data_precision <= 8) {
+    read_scanlines(jpeg, jpeg_read_scanlines, canvas, options);
+  } else if (jpeg.data_precision <= 12) {
+    read_scanlines(jpeg, jpeg12_read_scanlines, canvas, options);
+  } else {
+    read_scanlines(jpeg, jpeg16_read_scanlines, canvas, options);
   }
   jpeg_finish_decompress(&jpeg);
 
-  LoadedImage image{canvas.finish()};
-  if (cmyk) image.notes.emplace_back("CMYK was converted to RGB without a colour profile.");
+  LoadedImage image{.pixels = canvas.finish(), .depth = std::max(jpeg.data_precision, 8)};
+  if (jpeg.out_color_space == JCS_CMYK) image.notes.emplace_back(kInksNote);
   if (errors.skipped_bytes) image.notes.emplace_back("Stray bytes in the JPEG were skipped.");
   return image;
 }

@@ -1,4 +1,4 @@
-// PBM, PGM and PPM (together PNM) and PFM, which share one kind of header.
+// PBM, PGM and PPM (together PNM), PAM and PFM, which share one kind of header.
 
 #include <algorithm>
 #include <cmath>
@@ -7,97 +7,49 @@
 #include "core/text.hpp"
 #include "io/decode/decoders.hpp"
 #include "io/decode/raster.hpp"
+#include "io/decode/words.hpp"
 
 namespace lumascope {
 namespace {
 
-/// The words of a header or of an ASCII raster, without space and comments.
-class Words {
- public:
-  explicit Words(InputFile& file) : file_(file) {}
-
-  /// Also takes the one space that ends the word.
-  std::string word() {
-    std::string text(1, first_character());
-    for (end_ = next(); end_ != EOF && !is_space(end_); end_ = next()) {
-      if (text.size() > 64) throw InputError("a number in the file is too long");
-      text += static_cast<char>(end_);
-    }
-    return text;
-  }
-
-  template <class T>
-  T number(std::string_view what) {
-    const auto value = parse_number<T>(word());
-    if (!value) throw InputError("{} is not a valid number", what);
-    return *value;
-  }
-
-  Size size() {
-    const auto width = number<std::int64_t>("the width");
-    return checked_size(width, number<std::int64_t>("the height"));
-  }
-
-  bool ended_with_file() const { return end_ == EOF; }
-
-  char first_character() {
-    int c = next();
-    while (is_space(c)) c = next();
-    if (c == EOF) throw_truncated();
-    return static_cast<char>(c);
-  }
-
-  /// Moves to binary rows of `bytes` in all. After a CR, an LF could be the end of a Windows line
-  /// or the first sample: the length of the file tells which.
-  void end_header(std::int64_t bytes) {
-    if (end_ == '\r' && file_.remaining() > bytes && file_.peek(1) == "\n") {
-      file_.skip(1);
-      require_written_as_binary(file_, bytes);
-    }
-    file_.require(bytes);
-  }
-
-  /// Throws unless `count` ASCII samples can follow. Counting is far quicker than parsing, so a
-  /// short file is refused early. A comment's words count too, which can only put that off.
-  void require_samples(std::int64_t count, bool are_single_digits) {
-    const std::int64_t start = file_.position();
-    for (char last = ' '; count > 0;) {
-      if (file_.remaining() <= 0) throw_truncated();
-      const std::string text = last + file_.read(std::min<std::int64_t>(file_.remaining(), 65536));
-      // No branches, since the lengths of numbers cannot be predicted.
-      for (std::size_t i = 1; i < text.size(); ++i)
-        count -= int{!is_space(text[i])} & (int{are_single_digits} | int{is_space(text[i - 1])});
-      last = text.back();
-    }
-    file_.seek(start);
-  }
-
- private:
-  static bool is_space(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-  int next() {
-    int c = file_.next();
-    if (c != '#') return c;
-    while (c != '\n' && c != '\r' && c != EOF) c = file_.next();
-    return c;
-  }
-
-  InputFile& file_;
-  int end_ = EOF;
-};
-
 struct Pnm {
-  char kind = 0;  ///< The digit of P1 to P6.
+  char kind = 0;  ///< The digit of P1 to P7.
   Size size;
   int maximum = 1;
+  int samples = 1;
 
   bool ascii() const { return kind <= '3'; }
   bool bitmap() const { return kind == '1' || kind == '4'; }
-  int samples() const { return kind == '3' || kind == '6' ? 3 : 1; }
   std::int64_t binary_row_bytes() const {
-    return bitmap() ? ceil_div(size.width, 8) : size.width * samples() * (maximum > 255 ? 2 : 1);
+    return bitmap() ? ceil_div(size.width, 8) : size.width * samples * (maximum > 255 ? 2 : 1);
   }
 };
+
+/// PAM names the fields of its header, in any order.
+Pnm read_pam_header(Words& words) {
+  Pnm pam{.kind = '7', .maximum = 0, .samples = 0};
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+  for (std::string word = words.word(); word != "ENDHDR"; word = words.word()) {
+    if (word == "WIDTH") width = words.number<std::int64_t>("the width");
+    if (word == "HEIGHT") height = words.number<std::int64_t>("the height");
+    if (word == "DEPTH") pam.samples = words.number<int>("the depth");
+    if (word == "MAXVAL") pam.maximum = words.number<int>("the maximum value");
+    if (word.starts_with("CMYK")) throw InputError("CMYK in PAM is not supported: save it as TIFF");
+  }
+  if (pam.samples < 1 || pam.samples > 4)
+    throw InputError("the PAM has {} samples a pixel, and must have from 1 to 4", pam.samples);
+  pam.size = checked_size(width, height);
+  return pam;
+}
+
+Pnm read_pnm_header(Words& words) {
+  const char kind = words.word().back();  // A byte-order mark may come before the signature.
+  if (kind == '7') return read_pam_header(words);
+  Pnm pnm{.kind = kind, .size = words.size(), .samples = kind == '3' || kind == '6' ? 3 : 1};
+  if (!pnm.bitmap()) pnm.maximum = words.number<int>("the maximum value");
+  return pnm;
+}
 
 /// In a bitmap, 1 is black.
 void read_row(InputFile& file, Words& words, const Pnm& pnm, std::vector<std::uint32_t>& row) {
@@ -125,29 +77,27 @@ void read_row(InputFile& file, Words& words, const Pnm& pnm, std::vector<std::ui
 
 LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
   Words words(file);
-  // A byte-order mark may come before the signature.
-  Pnm pnm{.kind = words.word().back(), .size = words.size()};
-  if (!pnm.bitmap()) pnm.maximum = words.number<int>("the maximum value");
+  const Pnm pnm = read_pnm_header(words);
   if (pnm.maximum < 1 || pnm.maximum > 65535) {
     throw InputError("the maximum value is {}, and must be from 1 to 65535", pnm.maximum);
   }
   if (pnm.ascii()) {
     const int least_bytes_a_sample = pnm.bitmap() ? 1 : 2;
-    file.require(pnm.size.pixels() * pnm.samples() * least_bytes_a_sample - 1);
-    words.require_samples(pnm.size.pixels() * pnm.samples(), pnm.bitmap());
+    file.require(pnm.size.pixels() * pnm.samples * least_bytes_a_sample - 1);
+    words.require_samples(pnm.size.pixels() * pnm.samples, pnm.bitmap());
   } else {
     words.end_header(pnm.binary_row_bytes() * pnm.size.height);
   }
 
   Canvas canvas(pnm.size, options.as_bytes);
-  const StoredPixel format{StoredType::u32, pnm.samples(), static_cast<float>(pnm.maximum)};
-  std::vector<std::uint32_t> row(pnm.size.width * pnm.samples());
+  const StoredPixel format{StoredType::u32, pnm.samples, static_cast<float>(pnm.maximum)};
+  std::vector<std::uint32_t> row(pnm.size.width * pnm.samples);
   for (int y = 0; y < pnm.size.height; ++y) {
     report_progress(options, y, pnm.size.height);
     read_row(file, words, pnm, row);
     canvas.paint({{0, y}, {pnm.size.width, 1}}, row.data(), format);
   }
-  LoadedImage image{canvas.finish()};
+  LoadedImage image{.pixels = canvas.finish(), .depth = std::max<int>(std::bit_width<unsigned>(pnm.maximum), 8)};
   if (pnm.ascii() && words.ended_with_file() && std::int64_t{row.back()} * 10 <= pnm.maximum) {
     image.notes.emplace_back("No line end follows the last sample, so it may have lost digits.");
   }
@@ -169,7 +119,7 @@ LoadedImage decode_pfm(InputFile& file, const ReadOptions& options) {
 
   Canvas canvas(size, options.as_bytes, Orientation::bottom_left);
   read_raster(file, canvas, format, false, options);
-  LoadedImage image{.pixels = canvas.finish(), .scene_linear = true};
+  LoadedImage image{.pixels = canvas.finish(), .scene_linear = true, .depth = 32};
   if (std::abs(scale) != 1) {
     image.notes.push_back(formatted("The header's scale of {} was not applied.", std::abs(scale)));
   }

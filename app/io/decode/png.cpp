@@ -1,4 +1,4 @@
-#include <libdeflate.h>
+#include <png.h>
 
 #include <algorithm>
 
@@ -6,56 +6,79 @@
 #include "io/bytes.hpp"
 #include "io/decode/decoders.hpp"
 #include "io/decode/exif.hpp"
-#include "io/decode/stb.hpp"
 
 namespace lumascope {
 namespace {
 
-constexpr std::int64_t kBlockBytes = 1 << 16;
+/// libpng's state, made to throw and never to print.
+struct PngReader {
+  PngReader() {
+    if (!png || !info) throw std::bad_alloc();
+  }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+  ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
 
-struct Chunk {
-  std::string type;
-  std::string start;  ///< The first block of its data.
+  png_structp png = png_create_read_struct(
+      PNG_LIBPNG_VER_STRING, nullptr,
+      [](png_structp, const char* cause) { throw InputError("the PNG is damaged: {}", cause); },
+      [](png_structp, const char*) {});
+  png_infop info = png_create_info_struct(png);
 };
 
-/// Checks the CRC of a chunk that holds pixels or describes them, which stb does not.
-Chunk read_chunk(InputFile& file) {
-  const std::int64_t length = big_endian(file.read(4), 0, 4);
-  Chunk chunk{file.read(4)};
-  file.require(length + 4);
-  std::uint32_t crc = libdeflate_crc32(0, chunk.type.data(), chunk.type.size());
-  for (std::int64_t done = 0; done < length; done += kBlockBytes) {
-    std::string block = file.read(std::min(kBlockBytes, length - done));
-    crc = libdeflate_crc32(crc, block.data(), block.size());
-    if (done == 0) chunk.start = std::move(block);
+/// The orientation may be stored after the pixels, yet must be known before they are painted.
+Orientation look_ahead(InputFile& file, LoadedImage& image) {
+  Orientation orientation = Orientation::top_left;
+  file.seek(8);
+  for (std::string type; type != "IEND";) {
+    const std::int64_t length = big_endian(file.read(4), 0, 4);
+    type = file.read(4);
+    file.require(length + 4);
+    if (type == "CgBI") throw InputError("Apple's CgBI variant of PNG is not supported");
+    if (type == "IHDR" && length >= 8)
+      checked_size(big_endian(file.peek(8), 0, 4), big_endian(file.peek(8), 4, 4));
+    if (type == "eXIf") orientation = exif_orientation(file.peek(std::min(length, 1L << 16)));
+    if (type == "acTL") image.notes = {kFirstFrameNote};
+    file.skip(length + 4);
   }
-  const bool critical = (chunk.type[0] & 0x20) == 0;
-  if (big_endian(file.read(4), 0, 4) != crc && critical) {
-    throw InputError("the PNG is damaged: a chunk fails its checksum");
-  }
-  return chunk;
+  file.seek(0);
+  return orientation;
 }
 
 }  // namespace
 
 LoadedImage decode_png(InputFile& file, const ReadOptions& options) {
-  file.skip(8);
-  Chunk chunk = read_chunk(file);
-  if (chunk.type == "CgBI") throw InputError("Apple's CgBI variant of PNG is not supported");
-  if (chunk.type != "IHDR" || chunk.start.size() != 13) throw InputError("the PNG has no header");
-  const Size size = checked_size(big_endian(chunk.start, 0, 4), big_endian(chunk.start, 4, 4));
-
   LoadedImage image;
-  Orientation orientation = Orientation::top_left;
-  while (chunk.type != "IEND") {
-    throw_if_interrupted();
-    chunk = read_chunk(file);
-    if (chunk.type == "eXIf") orientation = exif_orientation(chunk.start);
-    if (chunk.type == "acTL") image.notes = {kFirstFrameNote};
+  const Orientation orientation = look_ahead(file, image);
+  const PngReader reader;
+  const auto [png, info] = std::pair(reader.png, reader.info);
+  png_init_io(png, file.stream());
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  png_read_info(png, info);
+  png_set_expand(png);
+  const int passes = png_set_interlace_handling(png);
+  png_read_update_info(png, info);
+
+  const Size size = checked_size(png_get_image_width(png, info), png_get_image_height(png, info));
+  image.depth = png_get_bit_depth(png, info);
+  const StoredPixel format{.type = image.depth == 16 ? StoredType::u16 : StoredType::u8,
+                           .samples = png_get_channels(png, info),
+                           .order = std::endian::big};
+  Canvas canvas(size, options.as_bytes, orientation);
+  const std::int64_t row_bytes = format.bytes() * size.width;
+  // Each pass over an interlaced image adds to all of its rows.
+  const int band = passes > 1 ? size.height : std::min(band_rows(row_bytes), size.height);
+  const auto bytes = std::make_unique_for_overwrite<png_byte[]>(band * row_bytes);
+  for (int top = 0; top < size.height; top += band) {
+    const int rows = std::min(band, size.height - top);
+    for (int pass = 0; pass < passes; ++pass) {
+      report_progress(options, top + pass * rows, passes * size.height);
+      for (int y = 0; y < rows; ++y) png_read_row(png, bytes.get() + y * row_bytes, nullptr);
+    }
+    canvas.paint({{0, top}, {size.width, rows}}, bytes.get(), format);
   }
-  report_progress(options, 1, 10);
-  file.seek(0);
-  image.pixels = decode_with_stb("", file, size, options.as_bytes, orientation);
+  png_read_end(png, nullptr);
+  image.pixels = canvas.finish();
   return image;
 }
 

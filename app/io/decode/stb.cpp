@@ -47,28 +47,11 @@ constexpr stbi_io_callbacks kCallbacks{
 
 PackedImage decode_with_stb(std::string_view header, InputFile& file, Size size, bool as_bytes,
                             Orientation orientation) {
-  const std::int64_t start = file.position();
-  Source source{};
-  const auto rewound = [&] {
-    file.seek(start);
-    source = {header, file.stream()};
-    return &source;
-  };
+  Source source{header, file.stream()};
   Size found;
   StoredPixel format;
-  if (!stbi_info_from_callbacks(&kCallbacks, rewound(), &found.width, &found.height,
-                                &format.samples)) {
-    throw InputError("the header is damaged, or describes more samples than the decoder can hold");
-  }
-  StbPixels pixels;
-  if (stbi_is_16_bit_from_callbacks(&kCallbacks, rewound())) {
-    format.type = StoredType::u16;
-    pixels.reset(stbi_load_16_from_callbacks(&kCallbacks, rewound(), &found.width, &found.height,
-                                             &format.samples, 0));
-  } else {
-    pixels.reset(stbi_load_from_callbacks(&kCallbacks, rewound(), &found.width, &found.height,
-                                          &format.samples, 0));
-  }
+  const StbPixels pixels(stbi_load_from_callbacks(&kCallbacks, &source, &found.width, &found.height,
+                                                  &format.samples, 0));
   if (!pixels) throw_stb_failure();
   if (found != size) throw InputError("the header is damaged");
   Canvas canvas(size, as_bytes, orientation);

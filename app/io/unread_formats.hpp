@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+namespace lumascope {
+
+/// How much of a file's start it takes to tell its format.
+inline constexpr int kSignatureBytes = 512;
+
+/// A format that is recognised only so that the user can be told what to do about it.
+struct UnreadFormat {
+  std::size_t offset;  ///< Of the signature.
+  std::string_view signature;
+  std::string_view name;
+  std::string_view conversion;  ///< A command that makes a readable file of it.
+};
+
+/// The format that a file with this start is in, or null.
+const UnreadFormat* unread_format(std::string_view start);
+
+}  // namespace lumascope
