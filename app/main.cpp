@@ -60,5 +60,7 @@ int main(int argc, char** argv) {
   // So that a closed pipe or a file size limit is an error with a message.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // If a parent has left it ignored, children vanish without telling how they ended.
+  std::signal(SIGCHLD, SIG_DFL);
   return static_cast<int>(lumascope::run_and_report(argc, argv));
 }

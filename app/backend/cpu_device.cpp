@@ -5,6 +5,7 @@
 #include <fstream>
 #include <set>
 
+#include "core/container.hpp"
 #include "core/parallel.hpp"
 
 namespace lumascope {
@@ -45,12 +46,12 @@ std::size_t cache_bytes() {
 DeviceInfo cpu_device() {
   return {.name = formatted("{}, {}", proc_field("/proc/cpuinfo", "model name"),
                             counted(thread_count(), "thread")),
-          .memory_bytes = meminfo_bytes("MemTotal"),
+          .memory_bytes = std::min(meminfo_bytes("MemTotal"), container_memory().total),
           .cache_bytes = cache_bytes()};
 }
 
 std::size_t free_host_bytes() {
-  return meminfo_bytes("MemAvailable");
+  return std::min(meminfo_bytes("MemAvailable"), container_memory().free);
 }
 
 }  // namespace lumascope

@@ -73,7 +73,7 @@ class CpuPasses final : public PixelPasses {
       draw(spec, image.size, y, row.data());
       for (int x = 0; x < image.size.width; ++x) {
         store_pixel(image, {x, y},
-                    nearest_pixel({row[3 * x], row[3 * x + 1], row[3 * x + 2]}, image.format));
+                    pattern_bits(spec.pattern, {row[3 * x], row[3 * x + 1], row[3 * x + 2]}, image.format));
       }
     });
     take_fingerprint(image);

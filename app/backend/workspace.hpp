@@ -25,8 +25,8 @@ struct Layout {
   int slots = 1;
   bool pitched = false;  ///< Rows are padded, as drivers pad those of linear images.
 
-  std::size_t input_bytes() const { return image(formats.input).bytes(); }
-  std::size_t output_bytes() const { return image(formats.output).bytes(); }
+  std::size_t input_bytes() const { return input().bytes(); }
+  std::size_t output_bytes() const { return output().bytes(); }
   std::size_t slot_bytes() const { return guarded(input_bytes()) + guarded(output_bytes()); }
   std::size_t fills_bytes() const { return is_integer(formats.output.type) ? output_bytes() : 0; }
   std::size_t glimpse_bytes() const {
@@ -37,11 +37,22 @@ struct Layout {
   }
   std::size_t bytes() const { return slot_offset(slots); }
 
-  /// The shape of one of its images, which begins at `data`.
-  PixelSpan image(PixelFormat format, std::byte* data = nullptr) const {
+  /// The shape of its input, which begins at `data`.
+  PixelSpan input(std::byte* data = nullptr) const { return image(formats.input, data, 0); }
+  /// With padded rows its pitch is never the input's, or a kernel could use one for both unseen.
+  PixelSpan output(std::byte* data = nullptr) const {
+    const PixelSpan rows = image(formats.output, data, 0);
+    const auto samples = [](PixelSpan span) { return span.pitch / span.format.sample_bytes(); };
+    const auto pixels = [](PixelSpan span) { return span.pitch / span.format.step_bytes(); };
+    const PixelSpan other = input();
+    const bool is_alike = rows.pitch == other.pitch || samples(rows) == samples(other) || pixels(rows) == pixels(other);
+    return is_alike ? image(formats.output, data, 1) : rows;
+  }
+
+  PixelSpan image(PixelFormat format, std::byte* data, int extra_units) const {
     PixelSpan rows = PixelSpan::dense(data, size, format);
-    if (pitched)
-      rows.pitch = round_up(rows.pitch + 1, format.step_bytes() % 3 == 0 ? 384UL : 128UL);
+    const std::size_t unit = format.step_bytes() % 3 == 0 ? 384 : 128;
+    if (pitched) rows.pitch = round_up(rows.pitch + 1, unit) + extra_units * unit;
     return rows;
   }
 

@@ -32,8 +32,8 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
   } catch (const nlohmann::json::parse_error& error) {
     throw InputError("{}: not the JSON of a --bench run: a syntax error at byte {}", origin,
                      error.byte);
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError("{}: not the JSON of a --bench run: {}", origin, error.what());
+  } catch (const nlohmann::json::exception&) {
+    throw InputError("{}: not the JSON of a --bench run: make one with --bench --json FILE", origin);
   }
 }
 

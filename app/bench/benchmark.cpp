@@ -21,17 +21,11 @@ class Benchmark {
 
   BenchReport run() {
     report_.timer_step_us = backend_.clock->measure_step_us();
-    for (const Source& source : plan_.sources) {
-      try {
-        std::vector<Track> tracks = lay_tracks(source);
-        for (const Timing timing : plan_.timings) run_race(tracks, timing);
-      } catch (const CapacityError& error) {
-        report_.note(formatted("{} was left out: {}.", to_string(source.size), error.what()));
-      }
-      // Or this source's images would take up the room of the next one's.
-      for (const BenchmarkEntry& entry : entries_) {
-        if (entry.kernel) entry.kernel->release_workspace();
-      }
+    try {
+      for (const Source& source : plan_.sources) run_races(source);
+      for (const SourceLoader& load : plan_.images) run_races(load());
+    } catch (const Interrupted&) {
+      throw InterruptedWith(std::move(report_));
     }
     for (const BenchmarkEntry& entry : entries_) {
       if (!entry.kernel) continue;
@@ -42,6 +36,19 @@ class Benchmark {
   }
 
  private:
+  void run_races(const Source& source) {
+    try {
+      std::vector<Track> tracks = lay_tracks(source);
+      for (const Timing timing : plan_.timings) run_race(tracks, timing);
+    } catch (const CapacityError& error) {
+      report_.note(formatted("{} was left out: {}.", label_of(source.file, source.size), error.what()));
+    }
+    // Or this source's images would take up the room of the next one's.
+    for (const BenchmarkEntry& entry : entries_) {
+      if (entry.kernel) entry.kernel->release_workspace();
+    }
+  }
+
   /// A bare kernel that fails may only have been launched wrongly. The variants of a sweep have
   /// other labels, and are left alone.
   void doubt_reading_of(const BenchmarkEntry& entry) {
@@ -123,7 +130,7 @@ class Benchmark {
       if (!racer.row.fault.empty()) samplers.back().fault = racer.row.fault;
     }
 
-    const auto races = static_cast<double>(plan_.sources.size() * plan_.timings.size());
+    const auto races = static_cast<double>((plan_.sources.size() + plan_.images.size()) * plan_.timings.size());
     Stopwatch since_look;
     progress_(static_cast<double>(report_.races.size()) / races, step);
     race(samplers, plan_.rule, [&](double share) {
@@ -157,9 +164,8 @@ class Benchmark {
         if (row.fault.empty()) row.time = summarise(samplers[i].times);
         if (row.time && entry.name == KernelSpec{}.source)
           yardstick_us[row.pitched] = row.time->median;
-        if (entry.is_yardstick) continue;
-        report_.rows.push_back(row);
-        times.push_back(samplers[i].times);
+        (entry.is_yardstick ? report_.yardstick_rows : report_.rows).push_back(row);
+        if (!entry.is_yardstick) times.push_back(samplers[i].times);
         continue;
       }
       const double median = summarise(samplers[i].times).median;

@@ -15,6 +15,7 @@ inline constexpr Size kBenchSizes[] = {{512, 512},   {1024, 1024}, {2048, 2048},
 struct BenchPlan {
   std::vector<KernelSpec> kernels;
   std::vector<Source> sources;
+  std::vector<SourceLoader> images;  ///< Further sources.
   std::vector<Timing> timings = {Timing::cold, Timing::sustained};
   bool pitched_too = false;
   Problem problem;
@@ -22,7 +23,8 @@ struct BenchPlan {
 };
 
 /// Times and verifies every kernel on every source. A size that does not fit is left out with a
-/// note, and a user's kernel that fails gets rows that say so.
+/// note, and a user's kernel that fails gets rows that say so. Throws
+/// InterruptedWith<BenchReport> when it is asked to stop.
 BenchReport run_benchmark(Backend& backend, const BenchPlan& plan, const Progress& progress,
                           const std::stop_token& stop = {});
 

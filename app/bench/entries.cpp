@@ -23,7 +23,7 @@ std::vector<BenchmarkEntry> open_entries(Backend& backend, const BenchPlan& plan
     add(find_yardstick(backend, plan.problem));
     return entries;
   }
-  if (std::ranges::count(plan.kernels, KernelKind::cuda_file, &KernelSpec::kind) > 0 &&
+  if (std::ranges::any_of(plan.kernels, &KernelSpec::is_file) &&
       std::ranges::count(plan.kernels, KernelSpec{}) == 0) {
     add(find_yardstick(backend, plan.problem));
     entries.back().is_yardstick = true;

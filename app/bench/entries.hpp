@@ -9,7 +9,7 @@ namespace lumascope {
 struct BenchmarkEntry : OpenedKernel {
   Problem problem;
   Builtin::Role role = Builtin::Role::convert;
-  /// `tuned`, where it was not asked for. It shows how far the .cu files are from the limit.
+  /// `tuned`, where it was not asked for. It shows how far kernel files are from the limit.
   bool is_yardstick = false;
 
   bool converts() const { return role == Builtin::Role::convert; }

@@ -79,6 +79,25 @@ std::string to_json(const Route& route, const Problem& problem,
   return dump(json);
 }
 
+std::string to_json(const DeviceInfo& device, const Problem& problem, const ConvertReport& report) {
+  Json json = header(device, problem);
+  json.update({{"kernel", report.kernel},
+               {"converted", std::ranges::count_if(report.files, &ConvertedFile::is_converted)},
+               {"files", Json::array()},
+               {"notes", report.notes}});
+  for (const ConvertedFile& file : report.files) {
+    Json entry = {{"input", file.input.empty() ? Json() : Json(file.input)},
+                  {"output", file.error ? Json() : Json(file.output)},
+                  {"verdict", file.audit ? Json(verdict_word(file.audit->passed())) : Json()},
+                  {"error", file.error ? Json(*file.error) : Json()},
+                  {"notes", file.notes}};
+    if (!file.error) entry.update({{"width", file.size.width}, {"height", file.size.height}});
+    if (file.audit) add_audit(entry, problem, *file.audit, "");
+    json["files"].push_back(entry);
+  }
+  return dump(json);
+}
+
 std::string to_json(const DeviceInfo& device, const Problem& problem,
                     std::span<const SweepReport> reports) {
   Json json = header(device, problem);
@@ -107,6 +126,7 @@ std::string to_json(const DeviceInfo& device, const Problem& problem,
                     {"verdict", verdict_word(tried.passed())},
                     {"unrepeatable", tried.unrepeatable},
                     {"keeps_old_result", tried.keeps_old_result}};
+      if (!tried.image.empty()) entry.update({{"pattern", nullptr}, {"image", tried.image}});
       add_audit(entry, report.problem, tried.audit, tried.fault);
       json["cases"].push_back(entry);
     }

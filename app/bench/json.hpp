@@ -2,6 +2,7 @@
 
 // Keys are a contract with users' scripts: add to them, but never rename or remove one.
 
+#include "bench/regression.hpp"
 #include "bench/report.hpp"
 #include "infer/reading.hpp"
 #include "interop/route.hpp"
@@ -29,13 +30,34 @@ struct FramesReport {
   bool passed() const { return fault.empty() && audit.passed() && (!sweep || sweep->passed()); }
 };
 
+/// What -o did with one image.
+struct ConvertedFile {
+  std::string input;  ///< Empty for a pattern.
+  std::string output;
+  Size size;
+  std::optional<Audit> audit;  ///< Nothing for a built-in kernel, which -o does not verify.
+  Sentences notes;
+  std::optional<std::string> error;  ///< Then nothing was written.
+
+  bool is_wrong() const { return audit && !audit->passed(); }
+  bool is_converted() const { return !error && !is_wrong(); }
+};
+
+/// What -o did.
+struct ConvertReport {
+  std::string kernel;
+  std::vector<ConvertedFile> files;
+  Sentences notes;
+};
+
 /// A route whose transport is `automatic` stands for having no Vulkan.
 std::string to_json(const Route& route, const Problem& problem,
                     const std::optional<FramesReport>& frames);
 /// For --info on a kernel file, with its reading if it is a bare kernel.
 std::string to_json(const Route& route, const Problem& problem, const KernelSpec& file,
                     const std::optional<infer::Reading>& bare);
-std::string to_json(const BenchReport& report);
+std::string to_json(const BenchReport& report, const std::optional<Regressions>& comparison = {});
+std::string to_json(const DeviceInfo& device, const Problem& problem, const ConvertReport& report);
 std::string to_json(const DeviceInfo& device, const Problem& problem,
                     std::span<const SweepReport> reports);
 

@@ -1,6 +1,6 @@
 #include "bench/regression.hpp"
 
-#include <algorithm>
+#include <ranges>
 
 #include "bench/report.hpp"
 #include "core/table.hpp"
@@ -8,39 +8,62 @@
 namespace lumascope {
 namespace {
 
-/// Both are shares of the old median.
-std::string judgement(double change, double noise) {
-  if (change > noise) return "REGRESSION";
-  if (change < -noise) return "faster";
-  return std::abs(change) < 0.1 ? "within noise" : "too noisy to tell";
+const char* judgement(const TimeChange& change, const std::optional<double>& threshold_percent) {
+  if (change.standing() == Standing::slower) return "REGRESSION";
+  if (change.standing() == Standing::faster) return "faster";
+  if (100 * std::abs(change.share()) <= threshold_percent.value_or(-1)) return "within the threshold";
+  return std::abs(change.share()) < 0.1 ? "within noise" : "too noisy to tell";
+}
+
+Sentences naming_cells(const PastResult& result) {
+  return {result.kernel + (result.pitched ? " (pitched)" : ""), label_of(result.image, result.size),
+          result.transport.empty() ? result.timing : result.transport};
 }
 
 }  // namespace
 
-Regressions find_regressions(const Baseline& before, const Baseline& now, double resolution_us) {
+Standing TimeChange::standing() const {
+  if (std::abs(now_us - before.median_us) <= allowed_us) return Standing::indistinguishable;
+  return now_us > before.median_us ? Standing::slower : Standing::faster;
+}
+
+Regressions find_regressions(const Baseline& before, const Baseline& now, double resolution_us,
+                             std::optional<double> threshold_percent) {
   const auto identity = [](const PastResult& r) {
     return std::tie(r.kernel, r.image, r.pixels, r.size, r.timing, r.transport, r.pitched);
   };
-  Regressions found;
-  std::vector<std::vector<std::string>> table = {
-      {"kernel", "size", "timing", "before µs", "now µs", "change"}};
+  Regressions found{.threshold_percent = threshold_percent};
   for (const PastResult& result : now.results) {
     const auto old = std::ranges::find(before.results, identity(result), identity);
     if (old == before.results.end()) continue;
-    const double change = result.median_us - old->median_us;
-    const double noise =
-        old->spread_us + result.spread_us + kRunToRunShare * old->median_us + resolution_us;
-    ++found.compared;
-    found.regressed += change > noise ? 1 : 0;
-    table.push_back({result.kernel + (result.pitched ? " (pitched)" : ""),
-                     label_of(result.image, result.size),
-                     result.transport.empty() ? result.timing : result.transport,
-                     formatted("{:.2f}", old->median_us), formatted("{:.2f}", result.median_us),
-                     formatted("{:+.1f}%", 100 * change / old->median_us),
-                     judgement(change / old->median_us, noise / old->median_us)});
+    const double noise = old->spread_us + result.spread_us + resolution_us;
+    found.changes.push_back({*old, result.median_us,
+                             threshold_percent ? std::max(noise, *threshold_percent / 100 * old->median_us)
+                                               : noise + kRunToRunShare * old->median_us});
   }
-  found.table = format_table(table, "<<<>>><");
+  std::ranges::copy_if(before.results, std::back_inserter(found.not_run), [&](const PastResult& old) {
+    return std::ranges::count(now.results, identity(old), identity) == 0;
+  });
   return found;
+}
+
+std::string to_string(const Regressions& found) {
+  std::vector<Sentences> table = {{"kernel", "size", "timing", "before µs", "now µs", "change"}};
+  for (const TimeChange& change : found.changes) {
+    Sentences& row = table.emplace_back(naming_cells(change.before));
+    row.insert(row.end(), {formatted("{:.2f}", change.before.median_us), formatted("{:.2f}", change.now_us),
+                           formatted("{:+.1f}%", 100 * change.share()), judgement(change, found.threshold_percent)});
+  }
+  std::string text = formatted("{} in {}\n{}", counted(found.count(), "regression"),
+                               counted(std::ssize(found.changes), "result"), format_table(table, "<<<>>><"));
+  if (found.not_run.empty()) return text;
+  constexpr std::size_t kNamed = 6;
+  Sentences names;
+  for (const PastResult& result : found.not_run | std::views::take(kNamed))
+    names.push_back(join(naming_cells(result), " "));
+  if (found.not_run.size() > kNamed) names.emplace_back("and more");
+  return text + formatted("Not run this time, or wrong now: {} of the baseline ({}).\n",
+                          counted(std::ssize(found.not_run), "result"), join(names, "; "));
 }
 
 }  // namespace lumascope

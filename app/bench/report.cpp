@@ -1,6 +1,7 @@
 #include "bench/report.hpp"
 
 #include "bench/code_report.hpp"
+#include "bench/summary.hpp"
 #include "core/table.hpp"
 #include "verify/reference.hpp"
 
@@ -8,10 +9,6 @@ namespace lumascope {
 namespace {
 
 using Cells = std::vector<std::string>;
-
-std::string microseconds(double value) {
-  return formatted("{:.{}f}", value, value < 100 ? 2 : 1);
-}
 
 std::string percent(double part, double whole) {
   return part > 0 && whole > 0 ? formatted("{:.1f}%", 100 * part / whole) : "-";
@@ -99,7 +96,8 @@ std::string to_string(const BenchReport& report) {
   if (report.problem.formats != Formats{}) text += " · " + to_string(report.problem.formats);
   if (report.problem.reference) text += " · judged by " + report.problem.reference->spec().source;
   text += '\n';
-  if (!report.rows.empty() && report.rows.front().frame) {
+  const bool of_frames = !report.rows.empty() && report.rows.front().frame;
+  if (of_frames) {
     text += frame_table(report);
   } else {
     for (std::size_t race = 0; race < report.races.size(); ++race)
@@ -120,7 +118,8 @@ std::string to_string(const BenchReport& report) {
       if (std::ranges::count(remarks, line) == 0) remarks.push_back(line);
     }
   }
-  return remarks.empty() ? text : text + "\n" + join(remarks, "\n") + "\n";
+  if (!remarks.empty()) text += "\n" + join(remarks, "\n") + "\n";
+  return of_frames ? text : text + summarise_races(report);
 }
 
 std::string BenchRow::standing() const {

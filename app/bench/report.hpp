@@ -63,7 +63,7 @@ struct BenchRow {
   std::string fault;
   int rank = 0;  ///< 0 for a kernel that is wrong.
   std::string rival;
-  Comparison against_rival;
+  SpeedComparison against_rival;
   std::optional<FrameParts> frame;
   Weights weights;  ///< That it was judged by.
   KernelProfile profile;
@@ -89,6 +89,8 @@ struct BenchReport {
   double timer_step_us = 0;
   std::vector<RaceConditions> races;
   std::vector<BenchRow> rows;
+  /// Of `tuned`, where it ran beside kernel files unasked. Only the summary shows them.
+  std::vector<BenchRow> yardstick_rows;
   std::vector<std::string> notes;
 
   bool passed() const { return std::ranges::all_of(rows, &BenchRow::passed); }

@@ -2,9 +2,22 @@
 #include "bench/regression.hpp"
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
+#include "core/interrupt.hpp"
 #include "core/read_text.hpp"
 
 namespace lumascope::cli {
+namespace {
+
+BenchReport measure_or_print_part(const Options& options, const std::function<BenchReport(const Progress&)>& measure) try {
+  ProgressBar progress;
+  return measure(std::ref(progress));
+} catch (const InterruptedWith<BenchReport>& stopped) {
+  if (!stopped.so_far.rows.empty())
+    deliver_unfinished(to_string(stopped.so_far) + "\nThe run was stopped, so these are not all of its results.\n", options.json);
+  throw;
+}
+
+}  // namespace
 
 ExitCode report_benchmark(const Options& options,
                           const std::function<BenchReport(const Progress&)>& measure) {
@@ -13,33 +26,28 @@ ExitCode report_benchmark(const Options& options,
   if (!options.baseline.empty())
     before = parse_baseline(read_text(options.baseline), options.baseline.native());
 
-  ProgressBar progress;
-  const BenchReport report = measure(std::ref(progress));
-  progress.erase();
+  const BenchReport report = measure_or_print_part(options, measure);
   if (report.rows.empty())
     throw CapacityError("nothing could be measured. {}", join(report.notes, " "));
 
   std::string text = to_string(report);
-  const std::string json = to_json(report);
-  Regressions regressions;
+  std::optional<Regressions> regressions;
   if (before) {
     if (before->device != report.device.name) {
       warn(
           formatted("warning: {} was measured on another device ({}), so the times may not compare",
                     options.baseline.string(), before->device));
     }
-    regressions = find_regressions(*before, parse_baseline(json, "this run"),
-                                   report.timer_step_us + report.device.process_offset_us);
-    text += formatted("\nAgainst {}: {} in {}\n{}", options.baseline.string(),
-                      counted(regressions.regressed, "regression"),
-                      counted(regressions.compared, "result"), regressions.table);
+    regressions = find_regressions(*before, parse_baseline(to_json(report), "this run"),
+                                   report.timer_step_us + report.device.process_offset_us, options.threshold_percent);
+    text += formatted("\nAgainst {}: {}", options.baseline.string(), to_string(*regressions));
   }
-  deliver(text, json, options.json);
-  if (before && regressions.compared == 0 && report.passed()) {
+  deliver(text, to_json(report, regressions), options.json);
+  if (regressions && regressions->changes.empty() && report.passed()) {
     throw InputError("{} has no kernel, size, pixel format and timing in common with this run",
                      options.baseline.string());
   }
-  return exit_code(report.passed() && regressions.regressed == 0);
+  return exit_code(report.passed() && (!regressions || regressions->count() == 0));
 }
 
 ExitCode run_bench(const Options& options) {
@@ -48,10 +56,9 @@ ExitCode run_bench(const Options& options) {
                    .problem = shared_problem(options, true),
                    .rule = options.rule};
     if (!options.timings.empty()) plan.timings = options.timings;
-    for (const auto& file : expand_folders(options.images))
-      plan.sources.push_back(load_source(file, options));
+    plan.images = look_over_images(options).loaders;
     std::vector<Size> sizes = options.sizes;
-    if (sizes.empty() && plan.sources.empty())
+    if (sizes.empty() && plan.images.empty())
       sizes.assign(std::begin(kBenchSizes), std::end(kBenchSizes));
     for (const Size size : sizes)
       plan.sources.push_back({size, {options.pattern.value_or(Pattern::noise), options.seed}});

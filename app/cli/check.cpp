@@ -1,22 +1,12 @@
-#include <cstring>
-
 #include "bench/json.hpp"
 #include "cli/modes.hpp"
 #include "cli/output.hpp"
+#include "core/interrupt.hpp"
+#include "core/shell_words.hpp"
 #include "worker/open_many.hpp"
 
 namespace lumascope::cli {
 namespace {
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char c) {
-    return std::isalnum(c & 0xFF) != 0 || std::strchr("_-+=,./", c) != nullptr;
-  };
-  if (std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
 
 /// The flags that choose the same kernel, problem and device again.
 std::string same_job(const Options& options, const KernelSpec& kernel) {
@@ -39,10 +29,9 @@ std::string same_job(const Options& options, const KernelSpec& kernel) {
   if (options.backend.ordinal) command += formatted(" --device {}", *options.backend.ordinal);
   if (options.worker.python != defaults.worker.python)
     command += " --python " + shell_word(options.worker.python);
-  for (const std::string& flag : options.worker.compiler_flags) {
-    command += " --kernel-flags=" +
-               shell_word(flag.find(' ') == std::string::npos ? flag : '"' + flag + '"');
-  }
+  // Quoted once for the shell, and once for our own splitting.
+  for (const std::string& flag : options.worker.compiler_flags)
+    command += " --kernel-flags=" + shell_word(shell_word(flag));
   return command;
 }
 
@@ -55,6 +44,11 @@ std::string how_to_see(const Options& options, const KernelSpec& kernel,
                        const SweepReport& report) {
   const Size smallest = report.smallest_failure()->size;
   const std::string job = same_job(options, kernel);
+  const auto fails_on_pattern = [](const SweepCase& one) { return !one.passed() && one.image.empty(); };
+  if (std::ranges::none_of(report.cases, fails_on_pattern)) {
+    const std::string image = shell_word(report.smallest_failure()->image);
+    return formatted("\nTo see it:\n  lumascope {} {} {}\n", image, job, kernel.constants().empty() ? "--view error" : "--check");
+  }
   auto [in_viewer, sizes, dependence] = report.reproduction;
   // The viewer has no --sweep to give a macro its value.
   if (in_viewer && !kernel.constants().empty()) {
@@ -68,6 +62,9 @@ std::string how_to_see(const Options& options, const KernelSpec& kernel,
   } else {
     command = "--check " + job;
     for (const Size size : sizes.empty() ? options.sizes : sizes) command += size_flag(size);
+    if (sizes.empty()) {
+      for (const auto& image : options.images) command += " " + shell_word(image);
+    }
     if (options.pattern)
       command += formatted(" --generate {}", name_of(kPatterns, *options.pattern));
     if (options.huge && sizes.empty()) command += " --huge";
@@ -80,12 +77,14 @@ std::string how_to_see(const Options& options, const KernelSpec& kernel,
                    command);
 }
 
-SweepPlan plan_of(const Options& options, const Problem& problem, BackendKind backend) {
-  SweepPlan plan =
-      options.sizes.empty() ? SweepPlan::full(problem, backend) : SweepPlan::of(problem);
+/// With images, it takes them and the patterns at their sizes.
+SweepPlan plan_of(const Options& options, const NamedImages& images, const Problem& problem, BackendKind backend) {
+  const std::vector<Size>& sizes = images.sizes.empty() ? options.sizes : images.sizes;
+  SweepPlan plan = sizes.empty() ? SweepPlan::full(problem, backend) : SweepPlan::of(problem);
+  plan.images = images.loaders;
   plan.seed = options.seed;
   plan.launch_seconds = options.worker.timeout_seconds;
-  for (const Size size : options.sizes) plan.steps.push_back({size});
+  for (const Size size : sizes) plan.steps.push_back({size});
   if (options.pattern) plan.patterns = {*options.pattern};
   if (options.huge) {
     plan.steps.push_back({kHugeSize});
@@ -94,7 +93,7 @@ SweepPlan plan_of(const Options& options, const Problem& problem, BackendKind ba
   return plan;
 }
 
-SweepReport check_one(const Options& options, Backend& backend, OpenedKernel opened,
+SweepReport check_one(const Options& options, const NamedImages& images, Backend& backend, OpenedKernel opened,
                       const Problem& shared, ProgressBar& progress) {
   const Problem problem = opened.profile.own_problem.value_or(shared);
   SweepReport report{
@@ -102,13 +101,15 @@ SweepReport check_one(const Options& options, Backend& backend, OpenedKernel ope
   const std::string label = label_with(opened.name, opened.profile.parameters);
   try {
     if (opened.kernel) {
-      report = run_sweep(backend, *opened.kernel, plan_of(options, problem, backend.device.backend),
+      report = run_sweep(backend, *opened.kernel, plan_of(options, images, problem, backend.device.backend),
                          [&](double share, std::string_view step) {
                            progress(share, formatted("{} {}", step, label));
                          });
     }
   } catch (const KernelError& error) {
     report.build_error = error.what();
+  } catch (const InterruptedWith<SweepReport>& stopped) {
+    report = stopped.so_far;
   }
   // What one variant has done to its process must not be held against the next.
   if (opened.kernel) opened.kernel->end_process();
@@ -123,6 +124,7 @@ SweepReport check_one(const Options& options, Backend& backend, OpenedKernel ope
 ExitCode run_check(const Options& options) {
   // A file that leaves its launch open is refused before any device is asked for.
   static_cast<void>(shared_problem(options));
+  const NamedImages images = look_over_images(options);
   const auto [backend, fallback] = open_chosen_backend(options);
   const Problem problem = with_reference(options.problem, options, backend->device);
   const std::vector<KernelSpec> kernels = chosen_kernels(options, *backend, problem.formats);
@@ -131,21 +133,24 @@ ExitCode run_check(const Options& options) {
       open_many(kernels, problem.formats, *backend, std::ref(progress));
   std::vector<SweepReport> reports;
   Sentences texts;
-  for (std::size_t i = 0; i < kernels.size(); ++i) {
+  for (std::size_t i = 0; i < kernels.size() && interrupting_signal() == 0; ++i) {
     SweepReport& report =
-        reports.emplace_back(check_one(options, *backend, std::move(opened[i]), problem, progress));
+        reports.emplace_back(check_one(options, images, *backend, std::move(opened[i]), problem, progress));
     for (const std::string& note : {fallback, point_to_sweep(kernels[i].options.compiler_flags)}) {
       if (!note.empty()) report.notes.push_back(note);
     }
     texts.push_back(to_string(report));
-    if (report.smallest_failure() != nullptr)
+    if (report.smallest_failure() != nullptr && !report.was_interrupted)
       texts.back() += how_to_see(options, kernels[i], report);
   }
   const DeviceInfo& device = backend->device;
   const std::string judge = problem.reference ? " · judged by " + options.reference.string() : "";
-  deliver(formatted("{} · {}{}\n{}", device.name, name_of(kBackendKinds, device.backend), judge,
-                    join(texts, "\n")),
-          to_json(device, reports.front().problem, reports), options.json);
+  const std::string text = formatted("{} · {}{}\n{}", device.name, name_of(kBackendKinds, device.backend), judge, join(texts, "\n"));
+  if (interrupting_signal() != 0) {
+    deliver_unfinished(text, options.json);
+    throw Interrupted{};
+  }
+  deliver(text, to_json(device, reports.front().problem, reports), options.json);
   return exit_code(std::ranges::all_of(reports, &SweepReport::passed));
 }
 

@@ -12,12 +12,22 @@ class FlagReader {
  protected:
   FlagReader(const char* description, const char* program) : app_(description, program) {}
 
+  /// CLI11 takes a word such as "[2024]" or "[a,b]" for a list, and drops its brackets. So a word that
+  /// ends in a bracket goes to it with a NUL after that, which no real argument can hold.
+  void read_flags(int argc, const char* const* argv) {
+    std::vector<std::string> last_first;
+    for (int i = argc - 1; i > 0; --i) {
+      if (last_first.emplace_back(argv[i]).ends_with(']')) last_first.back() += '\0';
+    }
+    app_.parse(last_first);
+  }
+
   /// An option whose text `take` parses, once for each time that it is given.
   CLI::Option* add(const char* name, const char* value, const std::string& help,
                    const std::function<void(const std::string&)>& take) {
     const auto checked = [=](const std::string& text) {
       try {
-        take(text);
+        take(text.substr(0, text.find('\0')));
       } catch (const InputError& error) {
         throw InputError("{}: {}", name, error.what());
       }

@@ -1,6 +1,8 @@
 #include "cli/modes.hpp"
 
 #include "backend/builtin_kernel.hpp"
+#include "cli/output.hpp"
+#include "io/listing.hpp"
 #include "io/message.hpp"
 #include "worker/open_kernel.hpp"
 
@@ -76,10 +78,21 @@ ui::SessionOptions session_options(const Options& options, const Backend& backen
       .headless = true};
 }
 
-Source load_source(const std::filesystem::path& file, const Options& options) {
-  LoadedImage image = read_image(file, {options.layout});
-  for (const std::string& note : image.notes) warn(about_file(file, note));
-  return Source::of(std::make_shared<PackedImage>(std::move(image.pixels)), file);
+NamedImages look_over_images(const Options& options) {
+  NamedImages images;
+  ProgressBar progress;
+  const std::vector<std::filesystem::path> files = list_images(options.images).images;
+  for (const std::filesystem::path& file : files) {
+    progress(static_cast<double>(images.loaders.size()) / static_cast<double>(files.size()), "reading " + file.filename().string());
+    const LoadedImage image = read_image(file, {.layout = options.layout, .as_bytes = true});
+    if (!image.notes.empty()) progress.erase();
+    for (const std::string& note : image.notes) warn(about_file(file, note));
+    if (std::ranges::count(images.sizes, image.pixels.size()) == 0) images.sizes.push_back(image.pixels.size());
+    images.loaders.emplace_back([file, layout = options.layout] {
+      return Source::of(std::make_shared<PackedImage>(read_image(file, {layout}).pixels), file);
+    });
+  }
+  return images;
 }
 
 }  // namespace lumascope::cli

@@ -42,8 +42,14 @@ Problem with_reference(Problem problem, const Options& options, const DeviceInfo
 
 ui::SessionOptions session_options(const Options& options, const Backend& backend);
 
-/// Reads an image and prints its notes.
-Source load_source(const std::filesystem::path& file, const Options& options);
+/// The images that the command line names, each to be read when its turn comes.
+struct NamedImages {
+  std::vector<SourceLoader> loaders;
+  std::vector<Size> sizes;  ///< Each once.
+};
+
+/// Reads every image once and prints its notes, so that a bad file is refused before any long work.
+NamedImages look_over_images(const Options& options);
 
 /// Runs `measure`, prints its report, and holds it against --compare.
 ExitCode report_benchmark(const Options& options,

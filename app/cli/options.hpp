@@ -51,6 +51,7 @@ struct Options {
   StopRule rule;
   bool pitched = false;
   std::filesystem::path baseline;
+  std::optional<double> threshold_percent;
   bool huge = false;
 };
 

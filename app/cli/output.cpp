@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <condition_variable>
 #include <cstring>
 
 #include "core/error.hpp"
@@ -31,8 +32,32 @@ void deliver(std::string_view text, std::string_view json, const std::filesystem
   if (!json_file.empty()) write_json(json_file, json);
 }
 
+void deliver_unfinished(std::string_view text, const std::filesystem::path& json_file) {
+  std::FILE* stream = json_file == "-" ? stderr : stdout;
+  // A failure is not reported: the same Ctrl+C has often ended the reader of a pipe.
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
+
+ProgressBar::ProgressBar() {
+  if (isatty(STDERR_FILENO) == 0) logger_ = std::jthread([this](const std::stop_token& stop) { keep_logging(stop); });
+}
+
+void ProgressBar::keep_logging(const std::stop_token& stop) {
+  const Stopwatch running;
+  std::condition_variable_any never_notified;
+  std::unique_lock lock(mutex_);
+  while (!never_notified.wait_for(lock, stop, std::chrono::seconds(kLogSeconds), [&] { return stop.stop_requested(); }))
+    warn(formatted("after {:.0f} s: {}", running.seconds(), latest_));
+}
+
 void ProgressBar::operator()(double share, std::string_view step) {
-  if (isatty(STDERR_FILENO) == 0 || (shown_ && since_shown_.seconds() < 0.05)) return;
+  if (logger_.joinable()) {
+    const std::scoped_lock lock(mutex_);
+    latest_ = formatted("{:.0f}%, {}", 100 * share, step);
+    return;
+  }
+  if (shown_ && since_shown_.seconds() < 0.05) return;
   constexpr int kCells = 24;
   std::string bar;
   for (int cell = 0; cell < kCells; ++cell) bar += cell < share * kCells ? "█" : "░";

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <mutex>
 #include <string_view>
+#include <thread>
 
 #include "core/stopwatch.hpp"
 
@@ -13,10 +15,17 @@ void print(std::string_view text);
 /// Prints `text`, and writes `json` where --json says; with "-" the JSON alone goes to stdout.
 void deliver(std::string_view text, std::string_view json, const std::filesystem::path& json_file);
 
-/// One line on stderr, if that is a terminal. It is erased at the end.
+/// After Ctrl+C: prints `text` where deliver() would. No JSON is written, so that part of a run
+/// never replaces a whole one.
+void deliver_unfinished(std::string_view text, const std::filesystem::path& json_file);
+
+/// On a terminal, one line on stderr that is erased at the end. In a pipe or a log, a whole line
+/// every kLogSeconds, even if one step takes that long.
 class ProgressBar {
  public:
-  ProgressBar() = default;
+  static constexpr int kLogSeconds = 15;
+
+  ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() { erase(); }
@@ -26,8 +35,13 @@ class ProgressBar {
   void erase();
 
  private:
+  void keep_logging(const std::stop_token& stop);
+
   bool shown_ = false;
   Stopwatch since_shown_;
+  std::mutex mutex_;
+  std::string latest_ = "starting";
+  std::jthread logger_;  ///< Last, so that it ends before what it reads.
 };
 
 }  // namespace lumascope::cli

@@ -1,6 +1,8 @@
 #include "backend/builtin_kernel.hpp"
 #include "bench/shared_images.hpp"
 #include "cli/modes.hpp"
+#include "core/interrupt.hpp"
+#include "io/listing.hpp"
 #include "ui/viewer.hpp"
 
 namespace lumascope::cli {
@@ -97,7 +99,7 @@ std::vector<ui::SessionOptions> sessions_to_time(const Options& options, const B
   }
   std::vector<ui::SessionOptions> sessions;
   for (const KernelSpec& kernel : common.workbench.kernels) {
-    for (const auto& image : expand_folders(options.images)) {
+    for (const auto& image : list_images(options.images).images) {
       sessions.emplace_back(common).workbench.images = {image};
       sessions.back().workbench.kernels = {kernel};
     }
@@ -130,6 +132,8 @@ ExitCode run_pipeline(const Options& given) {
                       [&](double share) { progress((done + share) / total, transport); });
         } catch (const CapacityError& error) {
           report.note(formatted("Left out for {}: {}.", transport, error.what()));
+        } catch (const Interrupted&) {
+          throw InterruptedWith(std::move(report));
         }
         ++done;
       }

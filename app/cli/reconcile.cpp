@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 #include "host/browser/limits.hpp"
+#include "io/listing.hpp"
 #include "io/message.hpp"
 #include "io/replace.hpp"
 #include "io/write.hpp"
@@ -28,13 +29,13 @@ void check_combination(const Options& options) {
   const bool has_images = !options.images.empty();
   refuse_if(has_images && (options.pattern || !options.sizes.empty()),
             "--generate and --size make a pattern, and cannot be used with an image");
-  refuse_if(has_images && (mode == Mode::check || mode == Mode::info),
-            "--check and --info take no image");
+  refuse_if(has_images && mode == Mode::info, "--info takes no image");
   refuse_if(mode == Mode::convert && !has_images && !options.pattern && options.sizes.empty(),
             "-o needs an image to convert, or --generate");
   refuse_if(!measures && options.sizes.size() > 1, "only --bench and --check take several sizes");
-  refuse_if(!measures && mode != Mode::info && mode != Mode::screenshot && !options.json.empty(),
-            "--json needs --bench, --check, --screenshot or --info");
+  refuse_if((mode == Mode::view || mode == Mode::serve) && !options.json.empty(),
+            "--json needs --bench, --check, --screenshot, --info or -o");
+  refuse_if(!options.json.empty() && options.json == options.output, "--json needs a file of its own");
   refuse_if((mode == Mode::convert || mode == Mode::screenshot) &&
                 (options.kernels.size() > 1 || std::ranges::count(options.kernels, "all") > 0),
             "-o and --screenshot take one kernel");
@@ -101,7 +102,7 @@ void check_files(const Options& options) {
   const auto json = options.json == "-" ? "" : options.json;
   for (const auto& [output, kind] : {std::pair{screenshot, "png"}, {json, "json"}}) {
     if (output.empty()) continue;
-    require_not_an_input(output, expand_folders(inputs));
+    require_not_an_input(output, list_images(inputs).images);
     require_same_kind(output, kind);
     std::error_code error;
     if (!is_directory(absolute(output).parent_path(), error)) {
@@ -148,6 +149,7 @@ void reconcile(Options& options) {
     options.backend.kind = BackendKind::cpu;
   }
   check_files(options);
+  for (const std::string& line : list_images(options.images).left_out) warn(line);
 }
 
 }  // namespace lumascope::cli

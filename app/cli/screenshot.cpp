@@ -71,6 +71,8 @@ ExitCode run_screenshot(const Options& options) {
   if (!options.output.empty()) write_screenshot(options.output, viewer.screenshot().view());
   if (const KernelStatus& status = viewer.session().frame().status; status.lacks_reference)
     throw ReferenceError("{}", status.reference_error);
+  if (report.sweep && !report.sweep->reference_error.empty())
+    throw ReferenceError("{}", report.sweep->reference_error);
   const Problem& problem = viewer.session().workbench.problem();
   deliver(describe(report, devices.route, problem), to_json(devices.route, problem, report),
           options.json);

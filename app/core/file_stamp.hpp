@@ -16,11 +16,13 @@ inline std::int64_t change_time(const std::filesystem::path& file) {
   return status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec;
 }
 
-/// From such a time until now.
+/// The present, as such a time.
+inline std::int64_t time_now() {
+  return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
 inline double seconds_since(std::int64_t change) {
-  const auto since =
-      std::chrono::system_clock::now().time_since_epoch() - std::chrono::nanoseconds(change);
-  return std::chrono::duration<double>(since).count();
+  return static_cast<double>(time_now() - change) * 1e-9;
 }
 
 }  // namespace lumascope

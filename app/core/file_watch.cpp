@@ -8,12 +8,12 @@
 
 namespace lumascope {
 
-void FileWatch::watch(const std::vector<std::filesystem::path>& files) {
+void FileWatch::watch(const std::vector<std::filesystem::path>& files, std::int64_t read_at) {
   std::map<std::string, std::int64_t> known;
   for (const Watched& watched : std::exchange(files_, {}))
     known[watched.file] = watched.change_time;
   for (const auto& file : files)
-    files_.push_back({file, known.contains(file) ? known[file] : change_time(file)});
+    files_.push_back({file, known.contains(file) ? known[file] : std::min(change_time(file), read_at)});
   std::ranges::sort(files_, std::greater{}, &Watched::change_time);
 }
 

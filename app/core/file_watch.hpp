@@ -15,7 +15,8 @@ class FileWatch {
   static constexpr std::size_t kFilesPerLook = 32;
 
   /// Watches these files from now on. One that was watched already keeps any unreported change.
-  void watch(const std::vector<std::filesystem::path>& files);
+  /// A new one counts as saved if it changed after `read_at`, a time as change_time() gives them.
+  void watch(const std::vector<std::filesystem::path>& files, std::int64_t read_at = INT64_MAX);
 
   /// True once for each save, when the files have held still since the look before.
   bool look();

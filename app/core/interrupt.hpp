@@ -2,12 +2,20 @@
 
 #include <exception>
 #include <stop_token>
+#include <utility>
 
 namespace lumascope {
 
 /// Unwinds the stack after SIGINT or SIGTERM, so that children end and temporary files go.
 struct Interrupted : std::exception {
   const char* what() const noexcept override { return "interrupted"; }
+};
+
+/// The same, from work that has results so far.
+template <class Results>
+struct InterruptedWith : Interrupted {
+  explicit InterruptedWith(Results results) : so_far(std::move(results)) {}
+  Results so_far;
 };
 
 /// Makes SIGINT, SIGTERM and SIGHUP a request to stop. A second one kills as usual.

@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/container.hpp"
+
 namespace lumascope {
 namespace {
 
@@ -57,7 +59,7 @@ class Pool {
 }  // namespace
 
 int thread_count() {
-  static const int count = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  static const int count = usable_cores();
   return count;
 }
 

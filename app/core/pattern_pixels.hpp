@@ -3,6 +3,7 @@
 #include <cfloat>
 
 #include "core/pattern.hpp"
+#include "core/samples.hpp"
 #include "core/scene.hpp"
 #include "core/size.hpp"
 
@@ -80,6 +81,15 @@ LUMASCOPE_PIXEL_CODE Rgb pattern_pixel(const PatternSpec& spec, Point at, Size s
   } else {
     return pattern::special(at, size, pattern::noise(pixel, spec.seed));
   }
+}
+
+/// A pattern's colour, rounded into a format. Noise has noise for alpha too, which shows up a kernel
+/// that takes every pixel for opaque, or lets alpha into its gray.
+LUMASCOPE_PIXEL_CODE PixelBits pattern_bits(Pattern kind, Rgb colour, PixelFormat format) {
+  PixelBits bits = nearest_pixel(colour, format);
+  if (kind == Pattern::noise && format.has_alpha())
+    bits[3] = nearest_bits(pattern::noise(std::bit_cast<std::uint32_t>(colour.r), 0).r, format.type);
+  return bits;
 }
 
 /// Calls `use.template operator()<Kind>()` for the pattern chosen at run time.

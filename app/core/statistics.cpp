@@ -41,13 +41,13 @@ Summary summarise(std::vector<double> samples) {
           .quartiles = {quantile(samples, 0.25), quantile(samples, 0.75)}};
 }
 
-Comparison compare_paired(std::span<const double> ours, std::span<const double> rival,
+SpeedComparison compare_paired(std::span<const double> ours, std::span<const double> rival,
                           double resolution) {
   std::vector<double> gains(std::min(ours.size(), rival.size()));
   for (std::size_t i = 0; i < gains.size(); ++i) gains[i] = rival[i] - ours[i];
   std::ranges::sort(gains);
 
-  Comparison result{summarise({rival.begin(), rival.end()}).median /
+  SpeedComparison result{summarise({rival.begin(), rival.end()}).median /
                     summarise({ours.begin(), ours.end()}).median};
   if (samples_outside(gains.size(), kZ999) < 0) return result;
   const Interval gain = median_interval(gains, kZ999);

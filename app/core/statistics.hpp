@@ -30,14 +30,14 @@ Summary summarise(std::vector<double> samples);
 enum class Standing { faster, indistinguishable, slower };
 
 /// How one kernel fares against another.
-struct Comparison {
+struct SpeedComparison {
   double speedup = 1;  ///< The rival's time over ours.
   Standing standing = Standing::indistinguishable;
 };
 
 /// Compares times taken in the same rounds, pair by pair, so that drift cancels. A difference
 /// counts if it holds at 99.9% confidence and is more than `resolution`.
-Comparison compare_paired(std::span<const double> ours, std::span<const double> rival,
+SpeedComparison compare_paired(std::span<const double> ours, std::span<const double> rival,
                           double resolution);
 
 /// The step of a clock, from intervals of many lengths that it measured: the least by which two of

@@ -25,6 +25,9 @@ SweepReport quick_sweep(const Kernel& build, const DeviceInfo& device, SweepPlan
     return report;
   } catch (const KernelError& error) {
     return {.diagnosis = {error.what()}, .build_error = error.what()};
+  } catch (const ReferenceError& error) {
+    return {.notes = {formatted("Other sizes were not checked: {}.", error.what())},
+            .reference_error = error.what()};
   } catch (const Error& error) {
     return {.notes = {formatted("Other sizes were not checked: {}.", error.what())}};
   }

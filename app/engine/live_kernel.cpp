@@ -46,6 +46,7 @@ void LiveKernel::rebuild() {
     return std::make_unique<LoadedKernel>(spec, formats, backend, std::move(warm), cancel);
   };
   if (build_.pending()) disposer_.dispose(std::move(build_));
+  build_began_ = time_now();
   build_ = spec_.is_file() ? Build(std::move(load)) : Build::done_here(std::move(load));
   status_.building = true;
   building_save_.reset();
@@ -76,7 +77,8 @@ bool LiveKernel::poll() {
     disposer_.dispose(std::move(built));
     return false;
   }
-  watch_.watch(files);
+  // A header or module that this build was the first to use may have been saved since it was read.
+  watch_.watch(files, build_began_);
   retire_current();
   current_ = std::move(built);
   status_ = {.has_build = true, .profile = current_->kernel().profile()};

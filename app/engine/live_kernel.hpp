@@ -55,6 +55,7 @@ class LiveKernel {
   Backend& backend_;
   Disposer& disposer_;
   FileWatch watch_;
+  std::int64_t build_began_ = 0;
   KernelStatus status_;
   // When the saves were made that led to the build under way, and to one that has no verdict yet.
   std::optional<std::int64_t> building_save_;

@@ -72,6 +72,9 @@ Audit LoadedKernel::make_checker(const RunOrder& order) {
   // The old workspace goes first, since the device may not have room for both.
   checker_.reset();
   kernel_->release_workspace();
+  // Only now is a file's kernel loaded and able to say which sizes it cannot take.
+  if (const auto refusal = kernel_->refusal({order.source.size, order.problem.formats}))
+    throw CapacityError("{}", *refusal);
   checker_ = std::make_unique<RunChecker>(
       order.shown ? *order.shown
                   : Workspace(*backend().allocator, {order.source.size, order.problem.formats},

@@ -15,16 +15,15 @@ namespace {
 /// A file on its way through the three stages.
 struct Job {
   ConversionResult result;
-  PackedImage rgb;
+  LoadedImage input;
   PackedImage converted;
 };
 
 Job read_stage(const Conversion& conversion, const ReadOptions& options) {
   Job job{{conversion}};
   try {
-    LoadedImage image = read_image(conversion.input, options);
-    job.rgb = std::move(image.pixels);
-    for (const std::string& note : image.notes) {
+    job.input = read_image(conversion.input, options);
+    for (const std::string& note : job.input.notes) {
       job.result.notes.push_back(about_file(conversion.input, note));
     }
   } catch (const InputError& error) {
@@ -33,16 +32,25 @@ Job read_stage(const Conversion& conversion, const ReadOptions& options) {
   return job;
 }
 
-void convert_stage(Job& job, const std::function<PackedImage(const PackedImage&)>& convert_one) {
+void convert_stage(Job& job, const ConvertOne& convert_one) {
   if (job.result.error) return;
-  const PackedImage rgb = std::move(job.rgb);  // Freed here, before the encoder needs room.
   try {
-    job.converted = convert_one(rgb);
+    // The input is freed here, before the encoder needs room.
+    job.converted = convert_one(std::move(job.input.pixels), job.result.conversion);
   } catch (const CapacityError& error) {
     job.result.error = about_file(job.result.conversion.input, error.what());
   } catch (const std::bad_alloc&) {
     job.result.error = about_file(job.result.conversion.input, kOutOfMemory);
   }
+}
+
+/// What the output file loses of the input, and how to keep it. Empty if nothing.
+std::string loss_of(const Job& job) {
+  const SampleType stored = stored_type_of(job.result.conversion.output, job.converted.view().format.type);
+  if (job.input.scene_linear && is_integer(stored))
+    return "The input is linear light, which looks darker in this format than in the viewer; .exr keeps it.";
+  if (job.input.depth <= 8 || stored != SampleType::u8) return "";
+  return formatted("The input's {}-bit samples became 8-bit; --pixels rgb16 keeps 16 bits in a png or tif.", job.input.depth);
 }
 
 ConversionResult write_stage(Job job) {
@@ -54,6 +62,7 @@ ConversionResult write_stage(Job job) {
           output, formatted("Clipped {} outside 0 to 1; npy, pfm, tif and exr keep every value.",
                             counted_samples(clipped, job.converted.view().format))));
     }
+    if (const std::string loss = loss_of(job); !loss.empty()) job.result.notes.push_back(about_file(output, loss));
   } catch (const InputError& error) {
     job.result.error = error.what();
   }
@@ -63,7 +72,7 @@ ConversionResult write_stage(Job job) {
 }  // namespace
 
 void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
-                   const std::function<PackedImage(const PackedImage&)>& convert_one,
+                   const ConvertOne& convert_one,
                    const std::function<void(const ConversionResult&)>& done) {
   if (plan.empty()) return;
   for (const Conversion& conversion : plan) {
@@ -91,6 +100,10 @@ void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
       writing = std::async(std::launch::async, write_stage, std::move(job));
     }
     done(writing.get());
+  } catch (const Interrupted&) {
+    abandoned = true;
+    if (writing.valid()) done(writing.get());  // It may have been finished in time.
+    throw;
   } catch (...) {
     abandoned = true;  // The futures wait for their threads as they go.
     throw;

@@ -32,12 +32,15 @@ struct ConversionResult {
   std::optional<std::string> error;  ///< One line naming file and cause, if it failed.
 };
 
+/// Takes a file's pixels, which it may use up, to their result.
+using ConvertOne = std::function<PackedImage(PackedImage rgb, const Conversion&)>;
+
 /// Reads, converts and writes each file, overlapping the three in bounded memory.
 /// `convert_one` and `done` are called on the calling thread, in the order of the plan. A file that
 /// cannot be read or written, or for which `convert_one` throws CapacityError, is reported to
 /// `done` and the rest go on; any other exception ends the batch.
 void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
-                   const std::function<PackedImage(const PackedImage&)>& convert_one,
+                   const ConvertOne& convert_one,
                    const std::function<void(const ConversionResult&)>& done);
 
 }  // namespace lumascope

@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "io/batch.hpp"
 #include "io/extension.hpp"
+#include "io/listing.hpp"
 #include "io/message.hpp"
 #include "io/replace.hpp"
 #include "io/write.hpp"
@@ -68,7 +69,7 @@ std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
       refuse(output, "this is a file, and a folder is needed");
     if (!is_folder(output) && has_result_format(output))
       refuse(output, "several images need a folder: if this is to be one, end its name with /");
-    for (const fs::path& input : expand_folders(inputs)) {
+    for (const fs::path& input : list_images(inputs).images) {
       plan.push_back({input, output / input.stem().concat(extension)});
     }
   } else {

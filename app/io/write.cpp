@@ -144,6 +144,10 @@ std::int64_t write_result(const fs::path& file, PixelView result) {
   return clipped;
 }
 
+SampleType stored_type_of(const fs::path& file, SampleType result) {
+  return result_format(file).stores(result);
+}
+
 std::string counted_samples(std::int64_t count, PixelFormat format) {
   return counted(count, format.channels() == 1 ? "pixel" : "sample");
 }

@@ -26,6 +26,8 @@ void require_not_an_input(const std::filesystem::path& output,
 /// Writes a result of any format as the extension says: as gray, or as RGB with any alpha that the
 /// file can hold. Returns how many samples it had to clip to make integers.
 std::int64_t write_result(const std::filesystem::path& file, PixelView result);
+/// The type in which write_result() stores a result of type `result`.
+SampleType stored_type_of(const std::filesystem::path& file, SampleType result);
 /// "3 pixels" of a gray image, and "3 samples" of any other.
 std::string counted_samples(std::int64_t count, PixelFormat format);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/interrupt.hpp"
+#include "io/listing.hpp"
 
 namespace lumascope::ui {
 
@@ -13,7 +14,7 @@ std::optional<float> Gallery::progress() const {
 }
 
 void Gallery::open(const std::vector<std::filesystem::path>& paths) {
-  const std::vector<std::filesystem::path> added = expand_folders(paths);
+  const std::vector<std::filesystem::path> added = list_images(paths).images;
   for (const auto& file : added) {
     if (std::ranges::count(files_, file) == 0) files_.push_back(file);
   }

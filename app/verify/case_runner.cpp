@@ -30,12 +30,17 @@ void CaseRunner::noting_faults(SweepCase& result, const std::function<void()>& l
 
 SweepCase CaseRunner::run(const Problem& problem, Size size, const PatternSpec& spec,
                           bool pitched) {
-  SweepCase result{.size = size, .pattern = spec.pattern, .seed = spec.seed, .pitched = pitched};
-  RunChecker checker(workspace_for({size, problem.formats, 1, pitched}));
+  return run_on(problem, {size, spec}, pitched);
+}
+
+SweepCase CaseRunner::run_on(const Problem& problem, const Source& source, bool pitched) {
+  SweepCase result{.size = source.size, .pattern = source.pattern.pattern, .pitched = pitched, .image = source.file};
+  if (!source.image) result.seed = source.pattern.seed;
+  RunChecker checker(workspace_for({source.size, problem.formats, 1, pitched}));
   // Returns the fingerprint of the result.
   const auto run_once = [&] {
     const Stopwatch running;
-    noting_faults(result, [&] { checker.run(backend_, kernel_, {size, spec}, problem); });
+    noting_faults(result, [&] { checker.run(backend_, kernel_, source, problem); });
     seconds_per_run_ = running.seconds();
     result.audit.merge(checker.examine(backend_, problem).audit());
     backend_.passes->take_fingerprint(checker.workspace().output());

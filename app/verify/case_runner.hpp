@@ -14,6 +14,7 @@ struct SweepCase {
   bool keeps_old_result = false;  ///< It was wrong on a new image, with its last result in place.
   std::string fault;
   bool pitched = false;  ///< Its rows were padded.
+  std::string image;     ///< The file that stood in for a pattern, if one did.
 
   /// Whether it failed in a way that the viewer's frames would show.
   bool fails_visibly() const { return !audit.passed() || !fault.empty(); }
@@ -54,6 +55,8 @@ class CaseRunner {
   }
   /// The same with another seed, and perhaps with padded rows.
   SweepCase run(const Problem& problem, Size size, const PatternSpec& spec, bool pitched = false);
+  /// The same on an image or a pattern.
+  SweepCase run_on(const Problem& problem, const Source& source, bool pitched = false);
   // These two go on from the case that was just run, and do nothing if they could not judge it.
   /// Gives it a new image and leaves its output as it is, as a real pipeline would.
   void run_over_old_result(const Problem& problem, SweepCase& result);

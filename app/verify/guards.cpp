@@ -3,12 +3,13 @@
 namespace lumascope {
 namespace {
 
-/// Floats are NaNs, so that a result made from them shows. Input and output differ, since a kernel
+/// Floats are NaNs, so that a result made from them shows. They are signalling ones, which any
+/// arithmetic changes, so that `out[i] += x` beyond the end shows too. Input and output differ, since a kernel
 /// that overruns both may carry a value from one to the other.
 std::uint32_t paint_bits(SampleType type, bool around_output, Paint paint) {
   const std::uint32_t side = around_output ? 2 : 1;
-  if (type == SampleType::f32) return 0x7FC0BAD0 + side;
-  if (!is_integer(type)) return (type == SampleType::f16 ? 0x7E10 : 0x7FC0) + side;
+  if (type == SampleType::f32) return 0x7F80BAD0 + side;
+  if (!is_integer(type)) return (type == SampleType::f16 ? 0x7C10 : 0x7F80) + side;
   const std::uint32_t byte = (paint == Paint::first ? 0x17 : 0x4B) + 0x35 * side;
   return type == SampleType::u8 ? byte : byte * 0x0101;
 }

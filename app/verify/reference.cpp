@@ -63,8 +63,7 @@ void Reference::load() {
 PixelView Reference::run(const Source& source) {
   backend_->queue->use_on_this_thread();
   RunChecker checker(runner_.workspace_for({source.size, formats_}));
-  checker.run(*backend_, *kernel_, source, {formats_});
-  if (const Audit audit = checker.audit_writes(*backend_); !audit.passed()) {
+  if (const Audit audit = checker.audit_writes(*backend_, *kernel_, source); !audit.passed()) {
     std::string facts = join(describe(audit, source.size, formats_), " ");
     if (audit.guards.overrun > 0) facts += " If it writes colour, say so with --pixels IN:OUT.";
     refuse(source.size, formatted("{}: {}", spec_.name(), facts));

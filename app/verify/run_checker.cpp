@@ -27,6 +27,7 @@ void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& sou
   overrun_painted_over_ = 0;
   was_input_restored_ = false;
   guards_.reset();
+  first_failure_.reset();
   glimpsed_.reset();
 
   backend.clock->mark(Moment::begin);
@@ -53,6 +54,7 @@ void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& sou
   if (workspace_.layout().formats.has_integers()) {
     // On an input that the first run had changed, the second could write its fill by chance.
     if (kernel.has_own_process()) restore_input(backend);
+    if (kernel.has_own_process() && judges_values_) judge_first_launch(backend, problem);
     change_fills(backend);
     launch();
   }
@@ -63,6 +65,15 @@ void RunChecker::restore_input(Backend& backend) {
   backend.passes->take_fingerprint(workspace_.input(slot_));
   was_input_restored_ = backend.passes->results().fingerprint != source_fingerprint_;
   if (was_input_restored_) source_.write_to(backend, workspace_.input(slot_));
+}
+
+void RunChecker::judge_first_launch(Backend& backend, const Problem& problem) {
+  backend.passes->inspect({.input = workspace_.input(slot_),
+                           .output = workspace_.output(slot_),
+                           .rule = PixelRule::of(problem),
+                           .expected = expected_.pixels});
+  const Verdict verdict = backend.passes->results().inspection.verdict;
+  if (!verdict.passed()) first_failure_ = {verdict, problem};
 }
 
 void RunChecker::change_fills(Backend& backend) {
@@ -99,10 +110,16 @@ Examination RunChecker::examine(Backend& backend, const Problem& problem,
     passes.inspect(job);
   }
   input_is_intact_ = true;
-  return {passes.results().inspection, *guards_};
+  Inspection inspection = passes.results().inspection;
+  // The second launch's failure goes first, since only it can tell unwritten pixels from wrong ones.
+  if (inspection.verdict.passed() && first_failure_ && first_failure_->second == problem)
+    inspection.verdict = first_failure_->first;
+  return {inspection, *guards_};
 }
 
-Audit RunChecker::audit_writes(Backend& backend) {
+Audit RunChecker::audit_writes(Backend& backend, Kernel& kernel, const Source& source) {
+  judges_values_ = false;
+  run(backend, kernel, source, {workspace_.layout().formats});
   expected_ = {.pixels = workspace_.output(slot_)};
   return examine(backend, {workspace_.layout().formats}).audit();
 }

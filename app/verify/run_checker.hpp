@@ -46,13 +46,14 @@ class RunChecker {
   /// Judges the last run against the input as it was given, which it puts back if the kernel
   /// changed it. It may be called again, to display that run in another way.
   Examination examine(Backend& backend, const Problem& problem, const DisplayRequest& display = {});
-  /// The same for a run that nothing can judge the values of: a reference's own.
-  Audit audit_writes(Backend& backend);
+  /// Runs and examines a kernel whose values nothing can judge: a reference.
+  Audit audit_writes(Backend& backend, Kernel& kernel, const Source& source);
 
  private:
   void watch(Backend& backend, const Kernel& kernel, const Source& source, const Problem& problem,
              const Trial& trial, const std::function<void()>& launch);
   void restore_input(Backend& backend);
+  void judge_first_launch(Backend& backend, const Problem& problem);
   void change_fills(Backend& backend);
 
   Workspace workspace_;
@@ -63,6 +64,9 @@ class RunChecker {
   /// Whether the input is known to hold source_ still, so that a still image is uploaded only once.
   bool input_is_intact_ = false;
   bool was_input_restored_ = false;  ///< Between the two runs of integers.
+  bool judges_values_ = true;
+  /// What was wrong in the first of those two, which the second may hide, and by which problem.
+  std::optional<std::pair<Verdict, Problem>> first_failure_;
   Paint paint_ = Paint::first;
   std::optional<Trial> glimpsed_;  ///< The last run, if it left a glimpse of its output.
   std::int64_t overrun_painted_over_ = 0;

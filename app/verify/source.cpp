@@ -12,7 +12,7 @@ Source Source::of(std::shared_ptr<const PackedImage> loaded, std::string file) {
 void Source::write_to(Backend& backend, PixelSpan input) const {
   if (!image) return backend.passes->generate(pattern, input);
   if (image->format == input.format) {
-    backend.queue->copy(*image, input);
+    if (image->data != input.data) backend.queue->copy(*image, input);
   } else {
     const PackedImage packed = repack(*image, input.format);
     backend.queue->copy(packed.view(), input);

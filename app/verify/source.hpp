@@ -28,4 +28,7 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// Reads an image when its turn comes, so that a list of them takes the memory of one.
+using SourceLoader = std::function<Source()>;
+
 }  // namespace lumascope

@@ -13,8 +13,10 @@ struct SweepReport {
   Sentences notes;
   Reproduction reproduction;
   std::string build_error;
+  std::string reference_error;  ///< Why the viewer could not sweep, if the reference is to blame.
   Problem problem;
   KernelProfile profile;
+  bool was_interrupted = false;  ///< Then it may have found a fault, but vouches for nothing.
 
   /// Null if there is none.
   const SweepCase* smallest_failure() const {
@@ -28,7 +30,7 @@ struct SweepReport {
 };
 
 /// A fault ends its case, and the other patterns at that size, but not the sweep. Throws
-/// CapacityError if no size fits.
+/// CapacityError if no size fits, and InterruptedWith<SweepReport> when it is asked to stop.
 SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
                       const Progress& progress, const std::stop_token& stop = {});
 

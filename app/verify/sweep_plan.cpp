@@ -60,7 +60,12 @@ SweepPlan SweepPlan::full(const Problem& problem, BackendKind backend) {
   }
   constexpr int kWidth = 16381;
   const auto rows = (std::int64_t{1} << 31) / kWidth / problem.formats.input.pixel_bytes();
-  plan.steps.push_back({{kWidth, static_cast<int>(rows) + 101}, Kind::large});
+  const Size size{kWidth, static_cast<int>(rows) + 101};
+  if (size.height <= kMaxSide && size.pixels() <= kMaxPixels) {
+    plan.steps.push_back({size, Kind::large});
+  } else {
+    plan.notes.emplace_back("An input past 2³¹ bytes was left out: no image of these pixels is so large.");
+  }
   return plan;
 }
 

@@ -5,6 +5,7 @@
 #include "backend/device_info.hpp"
 #include "core/pattern.hpp"
 #include "core/problem.hpp"
+#include "verify/source.hpp"
 
 namespace lumascope {
 
@@ -28,6 +29,7 @@ struct SweepPlan {
   std::vector<SweepStep> steps;
   std::vector<Pattern> patterns = {Pattern::noise, Pattern::gradient, Pattern::primaries,
                                    Pattern::special};
+  std::vector<SourceLoader> images;  ///< The user's own, which follow the steps.
   std::uint32_t seed = 1;
   Problem problem;
   double launch_seconds = 10;       ///< After which a kernel file counts as hung.

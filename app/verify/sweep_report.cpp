@@ -22,14 +22,15 @@ std::string failure_table(const std::vector<SweepCase>& cases) {
   Size last;
   std::string last_fault;
   for (const SweepCase& failure : cases) {
-    if (failure.passed() || std::exchange(last, failure.size) == failure.size) continue;
+    if (failure.passed()) continue;
+    if (failure.image.empty() && std::exchange(last, failure.size) == failure.size) continue;
     const bool is_repeat =
         !failure.fault.empty() && std::exchange(last_fault, failure.fault) == failure.fault;
     // What a kernel had written by the time it crashed means nothing.
     const auto count = [&](std::int64_t pixels) {
       return failure.fault.empty() ? grouped(pixels) : "-";
     };
-    table.push_back({to_string(failure.size), std::string(name_of(kPatterns, failure.pattern)),
+    table.push_back({to_string(failure.size), failure.image.empty() ? std::string(name_of(kPatterns, failure.pattern)) : failure.image,
                      count(failure.audit.verdict.wrong), count(failure.audit.verdict.unwritten),
                      grouped(failure.audit.guards.overrun),
                      is_repeat ? "the same fault" : remarks_on(failure)});
@@ -57,6 +58,8 @@ std::string summary_of(const SweepReport& report) {
   if (!report.build_error.empty()) return "FAIL, it could not be built or loaded";
   if (report.was_left_out()) return "not checked";
   const std::string cases = counted(std::ssize(report.cases), "case");
+  if (report.was_interrupted && report.passed())
+    return formatted("no verdict, stopped after {} without a failure", cases);
   return report.passed() ? "PASS in all " + cases
                          : formatted("FAIL in {} of {}", report.failures(), cases);
 }

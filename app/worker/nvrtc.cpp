@@ -57,12 +57,19 @@ std::optional<Library> library_under(const fs::path& root) {
   return std::nullopt;
 }
 
+/// Where each program in the command for nvcc is installed.
+std::vector<fs::path> folders_of_nvcc() try {
+  std::vector<fs::path> folders;
+  for (const fs::path word : find_compiler("CUDACXX", "nvcc")) {
+    if (word.is_absolute()) folders.insert(folders.begin(), word.parent_path().parent_path());
+  }
+  return folders;
+} catch (const KernelError&) {
+  return {};
+}
+
 std::optional<Library> find_library(const WorkerOptions& options, const std::stop_token& stop) {
-  const char* chosen = std::getenv("CUDACXX");
-  const std::optional<fs::path> nvcc =
-      find_tool(chosen != nullptr && *chosen != '\0' ? chosen : "nvcc");
-  std::vector<fs::path> roots;
-  if (nvcc) roots.push_back(nvcc->parent_path().parent_path());
+  std::vector<fs::path> roots = folders_of_nvcc();
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
     if (const char* folder = std::getenv(variable); folder != nullptr && *folder != '\0')
       roots.emplace_back(folder);

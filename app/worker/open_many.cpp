@@ -3,6 +3,7 @@
 #include <semaphore>
 
 #include "core/interrupt.hpp"
+#include "core/parallel.hpp"
 #include "core/task.hpp"
 
 namespace lumascope {
@@ -28,7 +29,7 @@ std::vector<OpenedKernel> open_many(const std::vector<KernelSpec>& specs, const 
                                     Backend& backend, const Progress& progress,
                                     const std::stop_token& stop) {
   // More compilers than cores would only take more memory.
-  std::counting_semaphore<> compilers(std::max(2U, std::thread::hardware_concurrency()));
+  std::counting_semaphore<> compilers(std::max(2, thread_count()));
   std::map<std::string, std::shared_ptr<worker::Worker>> workers;
   std::vector<Task<std::unique_ptr<Kernel>>> opening;
   opening.reserve(specs.size());

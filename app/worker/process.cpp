@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -20,8 +21,23 @@
 namespace lumascope::worker {
 namespace {
 
+/// As exec wants them: ending in null.
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+/// Adds those of our own environment that `variables` do not set.
+void inherit_environment(std::vector<std::string>& variables) {
+  const auto name_in = [](std::string_view entry) { return entry.substr(0, entry.find('=')); };
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::ranges::count(variables, name_in(*entry), name_in) == 0) variables.emplace_back(*entry);
+  }
+}
+
 /// Returns an errno value.
-int spawn(pid_t& pid, std::vector<std::string>& command, int socket,
+int spawn(pid_t& pid, std::vector<std::string>& command, std::vector<std::string>& variables, int socket,
           const std::filesystem::path& log, const std::optional<PrintPipe>& prints) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -41,12 +57,8 @@ int spawn(pid_t& pid, std::vector<std::string>& command, int socket,
   posix_spawnattr_setsigdefault(&attributes, &all_signals);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
 
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  const int error =
-      posix_spawnp(&pid, arguments[0], &files, &attributes, arguments.data(), environ);
+  const int error = posix_spawnp(&pid, command[0].c_str(), &files, &attributes,
+                                 pointers_to(command).data(), pointers_to(variables).data());
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&files);
   return error;
@@ -68,13 +80,14 @@ bool reap(pid_t child, double limit_seconds) {
   return true;
 }
 
-Process::Process(std::vector<std::string> command, const std::filesystem::path& log) {
+Process::Process(std::vector<std::string> command, const std::filesystem::path& log, std::vector<std::string> variables) {
+  inherit_environment(variables);
   if (log.empty()) prints_.emplace();
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw KernelError("cannot make a socket for {}: {}", command[0], std::strerror(errno));
   }
-  const int error = spawn(pid_, command, ends[1], log, prints_);
+  const int error = spawn(pid_, command, variables, ends[1], log, prints_);
   close(ends[1]);
   if (error != 0) {
     close(ends[0]);

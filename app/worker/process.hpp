@@ -25,8 +25,10 @@ bool reap(pid_t child, double limit_seconds);
 class Process {
  public:
   /// What the child prints goes to `log`, or else to our stderr: never to stdout, where results go.
-  /// Throws KernelError if it cannot be started.
-  explicit Process(std::vector<std::string> command, const std::filesystem::path& log = {});
+  /// `variables`, each "NAME=value", override our environment. Throws KernelError if it cannot be
+  /// started.
+  explicit Process(std::vector<std::string> command, const std::filesystem::path& log = {},
+                   std::vector<std::string> variables = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();

@@ -31,6 +31,12 @@ std::string_view between(std::string_view text, std::string_view before, std::st
   return trim(text.substr(0, text.find(after)));
 }
 
+/// Of `cp.async.ca.shared.global [%r1], [%rd2], 4;`. A bulk copy counts as the widest load.
+int copy_width(std::string_view line) {
+  const std::vector<std::string_view> operands = pieces_of(line.substr(0, line.find(';')), ',');
+  return operands.size() < 3 || has(line, ".bulk") ? 16 : parse_number<int>(operands[2]).value_or(16);
+}
+
 /// One line, such as `@%p1 ld.global.v4.u8 {%rs1, %rs2, %rs3, %rs4}, [%rd5+4];`.
 struct Instruction {
   explicit Instruction(std::string_view line) {
@@ -133,7 +139,7 @@ void add_code_facts(std::string_view ptx, std::string_view symbol, KernelFacts& 
     const bool is_to_shared =
         instruction.operation.starts_with("cp.async") && instruction.is_global("cp.");
     if (instruction.is_global("ld.")) facts.load_widths |= instruction.bytes();
-    if (is_to_shared) facts.load_widths |= 16;
+    if (is_to_shared) facts.load_widths |= copy_width(line);
     if (instruction.is_global("st.")) facts.store_widths |= instruction.bytes();
     const bool only_moves =
         instruction.operation.starts_with("ld.") || instruction.operation.starts_with("st.") ||

@@ -8,7 +8,9 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "core/shell_words.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
 #include "worker/kernel_cache.hpp"
 #include "worker/process.hpp"
 
@@ -30,18 +32,25 @@ std::optional<fs::path> find_tool(const fs::path& program) {
   return std::nullopt;
 }
 
-fs::path find_compiler(const char* variable, const char* name) {
+std::vector<std::string> find_compiler(const char* variable, const char* name) {
   const char* chosen = std::getenv(variable);
-  const fs::path program = chosen != nullptr && *chosen != '\0' ? chosen : name;
-  if (const std::optional<fs::path> found = find_tool(program)) return *found;
-  throw KernelError("cannot find the compiler {}: install it, or set {} to its path",
-                    program.string(), variable);
+  const std::string text = chosen != nullptr && !trim(chosen).empty() ? chosen : name;
+  // A path with spaces in it needs no quotes when it stands alone.
+  std::vector<std::string> command = find_tool(text) ? std::vector{text} : split_shell_words(text);
+  if (!find_tool(command.front())) {
+    throw KernelError("cannot find the compiler {}: install it, or set {} to its path", command.front(), variable);
+  }
+  for (std::string& word : command) {
+    if (word.starts_with('-')) break;
+    word = find_tool(word).value_or(word);
+  }
+  return command;
 }
 
 bool run_tool(std::vector<std::string> command, const fs::path& log, const std::stop_token& stop) {
   constexpr int kPatienceSeconds = 600;
   command.insert(command.begin(), {support_folder() / "worker", "supervise"});
-  const Process tool(std::move(command), log);
+  const Process tool(std::move(command), log, {"TMPDIR=" + log.parent_path().string()});
   for (const Stopwatch running; running.seconds() < kPatienceSeconds;) {
     if (const auto ending = tool.ending()) return ending->success;
     throw_if_stopped(stop);

@@ -1,7 +1,6 @@
 #include "threads.hpp"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,15 +11,14 @@
 #include <system_error>
 #include <thread>
 
+#include "core/container.hpp"
+
 namespace lumascope::python {
 namespace {
 
 /// The cores that this process may use, or fewer if OMP_NUM_THREADS says so, as it does to PyTorch.
 int allowed_threads() {
-  cpu_set_t allowed;
-  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                        ? CPU_COUNT(&allowed)
-                        : static_cast<int>(std::thread::hardware_concurrency());
+  const int cores = usable_cores();
   const char* setting = std::getenv("OMP_NUM_THREADS");
   const long limit = setting != nullptr ? std::strtol(setting, nullptr, 10) : 0;
   return limit > 0 && limit < cores ? static_cast<int>(limit) : cores;

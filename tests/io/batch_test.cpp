@@ -51,8 +51,8 @@ TEST_F(Batch, AFolderGivesItsImagesInOrder) {
   put("text", "in/notes.txt");
   put(kQuarter, "in/.hidden.pgm");
   put(kQuarter, "in/nested.png/a.pgm");
-  EXPECT_EQ(expand_folders({folder / "in"}), images);
-  EXPECT_TRUE(fails_with([&] { expand_folders({folder}); }, "no images"));
+  EXPECT_EQ(list_images({folder / "in"}).images, images);
+  EXPECT_TRUE(fails_with([&] { list_images({folder}); }, "no images"));
 }
 
 TEST_F(Batch, DecidesBetweenAFileAndAFolder) {

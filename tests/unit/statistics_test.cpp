@@ -37,7 +37,7 @@ TEST(Comparison, FindsTwoPercentInTwoPercentNoise) {
 TEST(Comparison, SeldomTellsAKernelFromItself) {
   int told_apart = 0;
   for (unsigned seed = 0; seed < 2000; seed += 2) {
-    const Comparison same = compare_paired(noisy(100, 90, seed), noisy(100, 90, seed + 1), 0);
+    const SpeedComparison same = compare_paired(noisy(100, 90, seed), noisy(100, 90, seed + 1), 0);
     told_apart += same.standing == Standing::indistinguishable ? 0 : 1;
   }
   EXPECT_LE(told_apart, 3);

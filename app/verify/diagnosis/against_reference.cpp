@@ -17,7 +17,7 @@ class Pictures {
  public:
   Pictures(CaseRunner& runner, const Problem& problem, Size size)
       : format_(problem.formats.output), tolerance_(problem.tolerance), size_(size) {
-    ImageProbe probe(runner, problem, size);
+    ImageRunner probe(runner, problem, size);
     const std::vector<float> shown = probe.run({size, {Pattern::noise}});
     verdict = probe.audit().verdict;
     Queue& queue = *runner.backend().queue;

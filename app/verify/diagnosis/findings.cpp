@@ -139,7 +139,7 @@ class Inquiry {
   std::string shape_at(Size size) {
     try {
       const std::vector<float> shown =
-          ImageProbe(runner_, plan_.problem, size).run({size, {Pattern::noise}});
+          ImageRunner(runner_, plan_.problem, size).run({size, {Pattern::noise}});
       return describe_unwritten_shape(GrayView::dense(shown.data(), size));
     } catch (const KernelError&) {
       return "";

@@ -25,14 +25,14 @@ PackedImage sample_noise(PixelFormat format, bool is_wide) {
 
 }  // namespace
 
-ImageProbe::ImageProbe(CaseRunner& runner, const Problem& problem, Size size)
+ImageRunner::ImageRunner(CaseRunner& runner, const Problem& problem, Size size)
     : runner_(runner),
       problem_(problem),
       checker_(runner.workspace_for({size, problem.formats})),
       shown_(
           runner.backend().allocator->allocate(size.pixels() * sizeof(float), Placement::device)) {}
 
-std::vector<float> ImageProbe::run(const Source& source) {
+std::vector<float> ImageRunner::run(const Source& source) {
   throw_if_stopped(runner_.stop());
   Backend& backend = runner_.backend();
   checker_.run(backend, runner_.kernel(), source, problem_);
@@ -48,7 +48,7 @@ ValueSample sample_values(CaseRunner& runner, const Problem& problem, bool is_wi
   const PackedImage input = sample_noise(problem.formats.input, is_wide);
   ValueSample sample{{kSampleSize}};
   if (!is_wide || is_integer(problem.formats.input.type)) sample.run.seed = kSampleSeed;
-  ImageProbe probe(runner, problem, kSampleSize);
+  ImageRunner probe(runner, problem, kSampleSize);
   try {
     const std::vector<float> gray = probe.run(Source::borrowing(input.view()));
     sample.run.audit = probe.audit();

@@ -6,9 +6,9 @@ namespace lumascope {
 
 /// Gives a kernel images that were made on the host to answer some question, and reads back what
 /// it makes of them.
-class ImageProbe {
+class ImageRunner {
  public:
-  ImageProbe(CaseRunner& runner, const Problem& problem, Size size);
+  ImageRunner(CaseRunner& runner, const Problem& problem, Size size);
 
   /// The result as the viewer would show it: unit values, and kPoisonBits where nothing was
   /// written. Throws KernelError if the kernel does.

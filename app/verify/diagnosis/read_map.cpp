@@ -138,7 +138,7 @@ class Tracer {
     return std::ranges::max(read) < samples_ && std::abs(result - sum) < kLevelTolerance;
   }
 
-  ImageProbe probe_;
+  ImageRunner probe_;
   PackedImage input_;
   std::int64_t samples_;
   ReadMap map_;

@@ -11,7 +11,7 @@ std::string explain_unwritten(const std::vector<SweepCase>& cases,
                               const std::vector<SweepCase>& examples);
 
 /// What one result shows of such a shape by itself: margins, or a pattern that repeats. `shown` is
-/// as ImageProbe gives it. Empty if it shows neither.
+/// as ImageRunner gives it. Empty if it shows neither.
 std::string describe_unwritten_shape(GrayView shown);
 
 }  // namespace lumascope
