@@ -25,15 +25,17 @@ __device__ __forceinline__ void for_own_pixels(Size size, Visit visit) {
   for (; at.x < end; at.x += kThreads) visit(at);
 }
 
-__device__ __forceinline__ std::uint64_t write_pixel(PixelSpan image, Point at, Rgb colour) {
-  const PixelBits bits = nearest_pixel(colour, image.format);
+__device__ __forceinline__ std::uint64_t write_pixel(PixelSpan image, Point at, Pattern kind,
+                                                     Rgb colour) {
+  const PixelBits bits = pattern_bits(kind, colour, image.format);
   store_pixel(image, at, bits);
   return pixel_fingerprint(static_cast<std::uint32_t>(at.y) * image.size.width + at.x, bits);
 }
 
 /// Not inlined, so that the code for every format is compiled once and not once a pattern.
-__device__ __noinline__ std::uint64_t write_any_pixel(PixelSpan image, Point at, Rgb colour) {
-  return write_pixel(image, at, colour);
+__device__ __noinline__ std::uint64_t write_any_pixel(PixelSpan image, Point at, Pattern kind,
+                                                      Rgb colour) {
+  return write_pixel(image, at, kind, colour);
 }
 
 template <Pattern Kind, bool Floats>
@@ -42,7 +44,8 @@ __global__ void pattern_kernel(PatternSpec spec, PixelSpan image, std::uint64_t*
   std::uint64_t fingerprint = 0;
   for_own_pixels(image.size, [&](Point at) {
     const Rgb colour = pattern_pixel<Kind>(spec, at, image.size);
-    fingerprint += Floats ? write_pixel(image, at, colour) : write_any_pixel(image, at, colour);
+    fingerprint +=
+        Floats ? write_pixel(image, at, Kind, colour) : write_any_pixel(image, at, Kind, colour);
   });
   add_block_to(sum, fingerprint);
 }

@@ -72,8 +72,9 @@ class CpuPasses final : public PixelPasses {
       std::vector<float> row(3 * image.size.width);
       draw(spec, image.size, y, row.data());
       for (int x = 0; x < image.size.width; ++x) {
-        store_pixel(image, {x, y},
-                    pattern_bits(spec.pattern, {row[3 * x], row[3 * x + 1], row[3 * x + 2]}, image.format));
+        store_pixel(
+            image, {x, y},
+            pattern_bits(spec.pattern, {row[3 * x], row[3 * x + 1], row[3 * x + 2]}, image.format));
       }
     });
     take_fingerprint(image);

@@ -11,10 +11,10 @@ struct FileKind {
 };
 
 constexpr FileKind kFileKinds[] = {{".cu", KernelKind::cuda_file, BackendKind::cuda},
-{".cuh", KernelKind::cuda_file, BackendKind::cuda},
-{".cpp", KernelKind::cpp_file, BackendKind::cpu},
-{".cc", KernelKind::cpp_file, BackendKind::cpu},
-{".cxx", KernelKind::cpp_file, BackendKind::cpu},
+                                   {".cuh", KernelKind::cuda_file, BackendKind::cuda},
+                                   {".cpp", KernelKind::cpp_file, BackendKind::cpu},
+                                   {".cc", KernelKind::cpp_file, BackendKind::cpu},
+                                   {".cxx", KernelKind::cpp_file, BackendKind::cpu},
                                    {".py", KernelKind::python_file, BackendKind::automatic}};
 
 KernelKind kind_by_name(const std::filesystem::path& name) {

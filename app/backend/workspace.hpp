@@ -45,7 +45,8 @@ struct Layout {
     const auto samples = [](PixelSpan span) { return span.pitch / span.format.sample_bytes(); };
     const auto pixels = [](PixelSpan span) { return span.pitch / span.format.step_bytes(); };
     const PixelSpan other = input();
-    const bool is_alike = rows.pitch == other.pitch || samples(rows) == samples(other) || pixels(rows) == pixels(other);
+    const bool is_alike = rows.pitch == other.pitch || samples(rows) == samples(other) ||
+                          pixels(rows) == pixels(other);
     return is_alike ? image(formats.output, data, 1) : rows;
   }
 

@@ -33,7 +33,8 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
     throw InputError("{}: not the JSON of a --bench run: a syntax error at byte {}", origin,
                      error.byte);
   } catch (const nlohmann::json::exception&) {
-    throw InputError("{}: not the JSON of a --bench run: make one with --bench --json FILE", origin);
+    throw InputError("{}: not the JSON of a --bench run: make one with --bench --json FILE",
+                     origin);
   }
 }
 

@@ -80,8 +80,9 @@ Json winner_json(const BenchReport& report, const BenchRow& winner) {
 
 /// What names a row of a baseline, and its time.
 Json past_json(const PastResult& result) {
-  Json json = {{"kernel", result.kernel}, {"width", result.size.width}, {"height", result.size.height},
-               {"timing", result.timing}, {"pitched", result.pitched}, {"old_median_us", result.median_us}};
+  Json json = {{"kernel", result.kernel},      {"width", result.size.width},
+               {"height", result.size.height}, {"timing", result.timing},
+               {"pitched", result.pitched},    {"old_median_us", result.median_us}};
   if (!result.image.empty()) json["image"] = result.image;
   if (!result.transport.empty()) json["transport"] = result.transport;
   return json;
@@ -90,8 +91,11 @@ Json past_json(const PastResult& result) {
 void add_comparison(Json& json, const Regressions& found) {
   json["comparison"] = json["not_run"] = Json::array();
   for (const TimeChange& change : found.changes) {
-    json["comparison"].emplace_back(past_json(change.before))
-        .update({{"new_median_us", change.now_us}, {"change", change.share()}, {"standing", name_of(kStandings, change.standing())}});
+    json["comparison"]
+        .emplace_back(past_json(change.before))
+        .update({{"new_median_us", change.now_us},
+                 {"change", change.share()},
+                 {"standing", name_of(kStandings, change.standing())}});
   }
   for (const PastResult& result : found.not_run) json["not_run"].push_back(past_json(result));
 }

@@ -41,7 +41,8 @@ class Benchmark {
       std::vector<Track> tracks = lay_tracks(source);
       for (const Timing timing : plan_.timings) run_race(tracks, timing);
     } catch (const CapacityError& error) {
-      report_.note(formatted("{} was left out: {}.", label_of(source.file, source.size), error.what()));
+      report_.note(
+          formatted("{} was left out: {}.", label_of(source.file, source.size), error.what()));
     }
     // Or this source's images would take up the room of the next one's.
     for (const BenchmarkEntry& entry : entries_) {
@@ -130,7 +131,8 @@ class Benchmark {
       if (!racer.row.fault.empty()) samplers.back().fault = racer.row.fault;
     }
 
-    const auto races = static_cast<double>((plan_.sources.size() + plan_.images.size()) * plan_.timings.size());
+    const auto races =
+        static_cast<double>((plan_.sources.size() + plan_.images.size()) * plan_.timings.size());
     Stopwatch since_look;
     progress_(static_cast<double>(report_.races.size()) / races, step);
     race(samplers, plan_.rule, [&](double share) {

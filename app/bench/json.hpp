@@ -19,7 +19,7 @@ struct FramesReport {
   int frames = 0;
   std::optional<double> kernel_us;
   bool cache_warm = false;
-  Audit audit;  ///< Of the first frame that failed, or else the last.
+  Audit audit;  ///< Of the last frame that failed, or else the last.
   std::string fault;
   std::vector<std::string> diagnosis;
   std::shared_ptr<const SweepReport> sweep;  ///< Of a kernel file, at other sizes.

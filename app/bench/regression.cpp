@@ -11,7 +11,8 @@ namespace {
 const char* judgement(const TimeChange& change, const std::optional<double>& threshold_percent) {
   if (change.standing() == Standing::slower) return "REGRESSION";
   if (change.standing() == Standing::faster) return "faster";
-  if (100 * std::abs(change.share()) <= threshold_percent.value_or(-1)) return "within the threshold";
+  if (100 * std::abs(change.share()) <= threshold_percent.value_or(-1))
+    return "within the threshold";
   return std::abs(change.share()) < 0.1 ? "within noise" : "too noisy to tell";
 }
 
@@ -38,12 +39,14 @@ Regressions find_regressions(const Baseline& before, const Baseline& now, double
     if (old == before.results.end()) continue;
     const double noise = old->spread_us + result.spread_us + resolution_us;
     found.changes.push_back({*old, result.median_us,
-                             threshold_percent ? std::max(noise, *threshold_percent / 100 * old->median_us)
-                                               : noise + kRunToRunShare * old->median_us});
+                             threshold_percent
+                                 ? std::max(noise, *threshold_percent / 100 * old->median_us)
+                                 : noise + kRunToRunShare * old->median_us});
   }
-  std::ranges::copy_if(before.results, std::back_inserter(found.not_run), [&](const PastResult& old) {
-    return std::ranges::count(now.results, identity(old), identity) == 0;
-  });
+  std::ranges::copy_if(before.results, std::back_inserter(found.not_run),
+                       [&](const PastResult& old) {
+                         return std::ranges::count(now.results, identity(old), identity) == 0;
+                       });
   return found;
 }
 
@@ -51,11 +54,14 @@ std::string to_string(const Regressions& found) {
   std::vector<Sentences> table = {{"kernel", "size", "timing", "before µs", "now µs", "change"}};
   for (const TimeChange& change : found.changes) {
     Sentences& row = table.emplace_back(naming_cells(change.before));
-    row.insert(row.end(), {formatted("{:.2f}", change.before.median_us), formatted("{:.2f}", change.now_us),
-                           formatted("{:+.1f}%", 100 * change.share()), judgement(change, found.threshold_percent)});
+    row.insert(
+        row.end(),
+        {formatted("{:.2f}", change.before.median_us), formatted("{:.2f}", change.now_us),
+         formatted("{:+.1f}%", 100 * change.share()), judgement(change, found.threshold_percent)});
   }
-  std::string text = formatted("{} in {}\n{}", counted(found.count(), "regression"),
-                               counted(std::ssize(found.changes), "result"), format_table(table, "<<<>>><"));
+  std::string text =
+      formatted("{} in {}\n{}", counted(found.count(), "regression"),
+                counted(std::ssize(found.changes), "result"), format_table(table, "<<<>>><"));
   if (found.not_run.empty()) return text;
   constexpr std::size_t kNamed = 6;
   Sentences names;

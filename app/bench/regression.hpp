@@ -27,7 +27,9 @@ struct Regressions {
   std::vector<PastResult> not_run;  ///< Earlier results for which this run has no time.
   std::optional<double> threshold_percent;
 
-  std::int64_t count() const { return std::ranges::count(changes, Standing::slower, &TimeChange::standing); }
+  std::int64_t count() const {
+    return std::ranges::count(changes, Standing::slower, &TimeChange::standing);
+  }
 };
 
 /// A result has regressed if its median has grown by more than the noise plus kRunToRunShare or,

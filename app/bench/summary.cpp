@@ -15,7 +15,8 @@ struct KernelResults {
   std::map<std::size_t, const BenchRow*> rows;
 
   bool is_right() const {
-    return std::ranges::all_of(rows, [](const auto& one) { return one.second->passed() && one.second->time; });
+    return std::ranges::all_of(
+        rows, [](const auto& one) { return one.second->passed() && one.second->time; });
   }
 };
 
@@ -24,7 +25,8 @@ bool is_clearly_first(const BenchRow& row) {
 }
 
 std::int64_t clear_wins(const KernelResults& kernel) {
-  return std::ranges::count_if(kernel.rows | std::views::values, [](const BenchRow* row) { return is_clearly_first(*row); });
+  return std::ranges::count_if(kernel.rows | std::views::values,
+                               [](const BenchRow* row) { return is_clearly_first(*row); });
 }
 
 std::vector<KernelResults> by_kernel(const BenchReport& report) {
@@ -32,7 +34,8 @@ std::vector<KernelResults> by_kernel(const BenchReport& report) {
   for (const auto* rows : {&report.rows, &report.yardstick_rows}) {
     for (const BenchRow& row : *rows) {
       auto known = std::ranges::find(kernels, row.label(), &KernelResults::label);
-      if (known == kernels.end()) known = kernels.insert(known, {row.label(), rows == &report.yardstick_rows});
+      if (known == kernels.end())
+        known = kernels.insert(known, {row.label(), rows == &report.yardstick_rows});
       known->rows[row.race] = &row;
     }
   }
@@ -51,7 +54,8 @@ struct Speedup {
   std::int64_t races = 0;
 };
 
-Speedup speedup_of(const BenchReport& report, const KernelResults& one, const KernelResults& other) {
+Speedup speedup_of(const BenchReport& report, const KernelResults& one,
+                   const KernelResults& other) {
   double logarithms = 0;
   std::int64_t races = 0;
   for (const auto& [race, row] : one.rows) {
@@ -69,19 +73,25 @@ std::string summary_table(const BenchReport& report, const std::vector<KernelRes
     if (std::ranges::count(timings, race.timing) == 0) timings.push_back(race.timing);
     // Every source has a race of the first timing. The space keeps the digits clear of a star.
     if (race.timing == timings.front())
-      heading.push_back((race.image.empty() ? to_string(race.size) : std::filesystem::path(race.image).filename().string()) + " ");
+      heading.push_back((race.image.empty()
+                             ? to_string(race.size)
+                             : std::filesystem::path(race.image).filename().string()) +
+                        " ");
   }
   std::vector<Sentences> table = {heading};
   for (const Timing timing : timings) {
     for (const KernelResults& kernel : kernels) {
-      Sentences& cells = table.emplace_back(Sentences{kernel.label, std::string(name_of(kTimings, timing))});
+      Sentences& cells =
+          table.emplace_back(Sentences{kernel.label, std::string(name_of(kTimings, timing))});
       cells.resize(heading.size(), "- ");
       std::size_t column = 1;
       for (std::size_t race = 0; race < report.races.size(); ++race) {
         column += report.races[race].timing == timings.front() ? 1 : 0;
         if (report.races[race].timing != timing || !kernel.rows.contains(race)) continue;
         const BenchRow& row = *kernel.rows.at(race);
-        cells[column] = !row.passed() ? "FAIL " : microseconds(figure_of(report, row)) + (is_clearly_first(row) ? "*" : " ");
+        cells[column] = !row.passed() ? "FAIL "
+                                      : microseconds(figure_of(report, row)) +
+                                            (is_clearly_first(row) ? "*" : " ");
       }
     }
   }
@@ -92,12 +102,17 @@ std::string say_who_wins(const BenchReport& report, const std::vector<KernelResu
   const KernelResults& best = right[0];
   const auto [factor, races] = speedup_of(report, best, right[1]);
   if (races == 0) return formatted("{} and {} ran no race together.", best.label, right[1].label);
-  const std::string lead = formatted("over {} it is {:.3f}× as fast as {}", counted(races, "race"), factor, right[1].label);
-  std::string text = clear_wins(best) > 0
-      ? formatted("{} wins: {}, and it is clearly first in {}.", best.label, lead, clear_wins(best))
-      : formatted("There is no clear winner. {} leads: {}, but it is clearly first in none.", best.label, lead);
+  const std::string lead = formatted("over {} it is {:.3f}× as fast as {}", counted(races, "race"),
+                                     factor, right[1].label);
+  std::string text =
+      clear_wins(best) > 0
+          ? formatted("{} wins: {}, and it is clearly first in {}.", best.label, lead,
+                      clear_wins(best))
+          : formatted("There is no clear winner. {} leads: {}, but it is clearly first in none.",
+                      best.label, lead);
   for (const KernelResults& other : right | std::views::drop(1)) {
-    if (clear_wins(other) > 0) text += formatted(" {} is clearly first in {}.", other.label, clear_wins(other));
+    if (clear_wins(other) > 0)
+      text += formatted(" {} is clearly first in {}.", other.label, clear_wins(other));
   }
   return text;
 }
@@ -111,8 +126,11 @@ Sentences conclusions(const BenchReport& report, const std::vector<KernelResults
   }
   // Against one kernel that has run the most races, so that the order is consistent.
   if (right.size() > 1) {
-    const KernelResults base = *std::ranges::max_element(right, {}, [](const KernelResults& one) { return one.rows.size(); });
-    std::ranges::stable_sort(right, std::greater(), [&](const KernelResults& one) { return speedup_of(report, one, base).factor; });
+    const KernelResults base = *std::ranges::max_element(
+        right, {}, [](const KernelResults& one) { return one.rows.size(); });
+    std::ranges::stable_sort(right, std::greater(), [&](const KernelResults& one) {
+      return speedup_of(report, one, base).factor;
+    });
   }
   Sentences lines;
   if (right.size() > 1) lines.push_back(say_who_wins(report, right));
@@ -120,12 +138,14 @@ Sentences conclusions(const BenchReport& report, const std::vector<KernelResults
   if (!right.empty() && yardstick != kernels.end() && yardstick->is_right()) {
     const auto [factor, races] = speedup_of(report, right[0], *yardstick);
     if (races > 0) {
-      lines.push_back(formatted("Over {}, {} is {:.3f}× as fast as the built-in {}.", counted(races, "race"), right[0].label, factor, yardstick->label));
+      lines.push_back(formatted("Over {}, {} is {:.3f}× as fast as the built-in {}.",
+                                counted(races, "race"), right[0].label, factor, yardstick->label));
     }
   } else if (right.size() == 1 && !wrong.empty()) {
     lines.push_back(formatted("{} wins, as the only kernel that is right.", right[0].label));
   }
-  if (!wrong.empty()) lines.push_back(formatted("A kernel that fails cannot win: {}.", join(wrong, ", ")));
+  if (!wrong.empty())
+    lines.push_back(formatted("A kernel that fails cannot win: {}.", join(wrong, ", ")));
   return lines;
 }
 
@@ -138,8 +158,10 @@ std::string microseconds(double value) {
 std::string summarise_races(const BenchReport& report) {
   if (report.rows.size() + report.yardstick_rows.size() < 2) return "";
   const std::vector<KernelResults> kernels = by_kernel(report);
-  std::string text = formatted("\nSummary, in µs{}\n{}",
-      std::ranges::any_of(report.rows, is_clearly_first) ? "; * is clearly first" : "", summary_table(report, kernels));
+  std::string text =
+      formatted("\nSummary, in µs{}\n{}",
+                std::ranges::any_of(report.rows, is_clearly_first) ? "; * is clearly first" : "",
+                summary_table(report, kernels));
   for (const std::string& line : conclusions(report, kernels)) text += line + '\n';
   return text;
 }

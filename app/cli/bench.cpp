@@ -8,12 +8,15 @@
 namespace lumascope::cli {
 namespace {
 
-BenchReport measure_or_print_part(const Options& options, const std::function<BenchReport(const Progress&)>& measure) try {
+BenchReport measure_or_print_part(const Options& options,
+                                  const std::function<BenchReport(const Progress&)>& measure) try {
   ProgressBar progress;
   return measure(std::ref(progress));
 } catch (const InterruptedWith<BenchReport>& stopped) {
   if (!stopped.so_far.rows.empty())
-    deliver_unfinished(to_string(stopped.so_far) + "\nThe run was stopped, so these are not all of its results.\n", options.json);
+    deliver_unfinished(
+        to_string(stopped.so_far) + "\nThe run was stopped, so these are not all of its results.\n",
+        options.json);
   throw;
 }
 
@@ -39,7 +42,8 @@ ExitCode report_benchmark(const Options& options,
                     options.baseline.string(), before->device));
     }
     regressions = find_regressions(*before, parse_baseline(to_json(report), "this run"),
-                                   report.timer_step_us + report.device.process_offset_us, options.threshold_percent);
+                                   report.timer_step_us + report.device.process_offset_us,
+                                   options.threshold_percent);
     text += formatted("\nAgainst {}: {}", options.baseline.string(), to_string(*regressions));
   }
   deliver(text, to_json(report, regressions), options.json);

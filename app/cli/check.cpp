@@ -44,10 +44,13 @@ std::string how_to_see(const Options& options, const KernelSpec& kernel,
                        const SweepReport& report) {
   const Size smallest = report.smallest_failure()->size;
   const std::string job = same_job(options, kernel);
-  const auto fails_on_pattern = [](const SweepCase& one) { return !one.passed() && one.image.empty(); };
+  const auto fails_on_pattern = [](const SweepCase& one) {
+    return !one.passed() && one.image.empty();
+  };
   if (std::ranges::none_of(report.cases, fails_on_pattern)) {
     const std::string image = shell_word(report.smallest_failure()->image);
-    return formatted("\nTo see it:\n  lumascope {} {} {}\n", image, job, kernel.constants().empty() ? "--view error" : "--check");
+    return formatted("\nTo see it:\n  lumascope {} {} {}\n", image, job,
+                     kernel.constants().empty() ? "--view error" : "--check");
   }
   auto [in_viewer, sizes, dependence] = report.reproduction;
   // The viewer has no --sweep to give a macro its value.
@@ -78,7 +81,8 @@ std::string how_to_see(const Options& options, const KernelSpec& kernel,
 }
 
 /// With images, it takes them and the patterns at their sizes.
-SweepPlan plan_of(const Options& options, const NamedImages& images, const Problem& problem, BackendKind backend) {
+SweepPlan plan_of(const Options& options, const NamedImages& images, const Problem& problem,
+                  BackendKind backend) {
   const std::vector<Size>& sizes = images.sizes.empty() ? options.sizes : images.sizes;
   SweepPlan plan = sizes.empty() ? SweepPlan::full(problem, backend) : SweepPlan::of(problem);
   plan.images = images.loaders;
@@ -93,15 +97,16 @@ SweepPlan plan_of(const Options& options, const NamedImages& images, const Probl
   return plan;
 }
 
-SweepReport check_one(const Options& options, const NamedImages& images, Backend& backend, OpenedKernel opened,
-                      const Problem& shared, ProgressBar& progress) {
+SweepReport check_one(const Options& options, const NamedImages& images, Backend& backend,
+                      OpenedKernel opened, const Problem& shared, ProgressBar& progress) {
   const Problem problem = opened.profile.own_problem.value_or(shared);
   SweepReport report{
       .build_error = opened.build_error, .problem = problem, .profile = opened.profile};
   const std::string label = label_with(opened.name, opened.profile.parameters);
   try {
     if (opened.kernel) {
-      report = run_sweep(backend, *opened.kernel, plan_of(options, images, problem, backend.device.backend),
+      report = run_sweep(backend, *opened.kernel,
+                         plan_of(options, images, problem, backend.device.backend),
                          [&](double share, std::string_view step) {
                            progress(share, formatted("{} {}", step, label));
                          });
@@ -134,8 +139,8 @@ ExitCode run_check(const Options& options) {
   std::vector<SweepReport> reports;
   Sentences texts;
   for (std::size_t i = 0; i < kernels.size() && interrupting_signal() == 0; ++i) {
-    SweepReport& report =
-        reports.emplace_back(check_one(options, images, *backend, std::move(opened[i]), problem, progress));
+    SweepReport& report = reports.emplace_back(
+        check_one(options, images, *backend, std::move(opened[i]), problem, progress));
     for (const std::string& note : {fallback, point_to_sweep(kernels[i].options.compiler_flags)}) {
       if (!note.empty()) report.notes.push_back(note);
     }
@@ -145,7 +150,9 @@ ExitCode run_check(const Options& options) {
   }
   const DeviceInfo& device = backend->device;
   const std::string judge = problem.reference ? " · judged by " + options.reference.string() : "";
-  const std::string text = formatted("{} · {}{}\n{}", device.name, name_of(kBackendKinds, device.backend), judge, join(texts, "\n"));
+  const std::string text =
+      formatted("{} · {}{}\n{}", device.name, name_of(kBackendKinds, device.backend), judge,
+                join(texts, "\n"));
   if (interrupting_signal() != 0) {
     deliver_unfinished(text, options.json);
     throw Interrupted{};

@@ -57,10 +57,13 @@ class Converter {
     file.size = result.image.size();
     file.audit = result.audit;
     if (file.is_wrong()) {
-      const std::string failure = formatted("{} at {}: {}. The result is saved all the same", spec_.source,
-                     to_string(file.size), to_string(*file.audit, problem_.formats));
+      const std::string failure =
+          formatted("{} at {}: {}. The result is saved all the same", spec_.source,
+                    to_string(file.size), to_string(*file.audit, problem_.formats));
       file.notes.push_back(file.input.empty() ? failure : about_file(file.input, failure));
-      const std::string doubt = std::exchange(has_failed_, true) ? "" : doubt_reading(*backend_, *kernel_, problem_, file.size);
+      const std::string doubt = std::exchange(has_failed_, true)
+                                    ? ""
+                                    : doubt_reading(*backend_, *kernel_, problem_, file.size);
       if (!doubt.empty()) file.notes.push_back(doubt);
     }
     return std::move(result.image);
@@ -82,7 +85,8 @@ ExitCode convert_pattern(const Options& options) {
   ConvertedFile file{.output = options.output};
   const PackedImage result = converter.of_pattern(pattern, file);
   if (const std::int64_t clipped = write_result(options.output, result.view())) {
-    file.notes.push_back(formatted("{}: {} clipped", file.output, counted_samples(clipped, result.view().format)));
+    file.notes.push_back(
+        formatted("{}: {} clipped", file.output, counted_samples(clipped, result.view().format)));
   }
   for (const std::string& note : file.notes) warn(note);
   deliver("", converter.json_of({.files = {file}}), options.json);
@@ -106,14 +110,17 @@ void sum_up(const std::vector<ConvertedFile>& files, std::int64_t planned) {
 
 ExitCode run_convert(const Options& options) {
   if (options.images.empty()) return convert_pattern(options);
-  const std::vector<Conversion> plan = plan_conversions(options.images, options.output, options.format);
+  const std::vector<Conversion> plan =
+      plan_conversions(options.images, options.output, options.format);
   ConvertReport report{.notes = list_images(options.images).left_out};
   const Problem problem = shared_problem(options);
   const ReadOptions reading{.layout = options.layout,
                             .as_bytes = problem.formats.input.type == SampleType::u8};
   // Made on first use, so that a bad file is refused without waiting for CUDA to start.
   std::optional<Converter> made;
-  const auto converter = [&]() -> Converter& { return made ? *made : made.emplace(options, problem); };
+  const auto converter = [&]() -> Converter& {
+    return made ? *made : made.emplace(options, problem);
+  };
 
   std::map<std::string, ConvertedFile> under_way;  // By output, until it is written.
   const auto convert_one = [&](PackedImage rgb, const Conversion& conversion) {
@@ -129,7 +136,8 @@ ExitCode run_convert(const Options& options) {
     std::ranges::copy(result.notes, std::back_inserter(file.notes));
     if (!file.notes.empty()) progress.erase();
     for (const std::string& note : file.notes) warn(note);
-    progress(static_cast<double>(report.files.size()) / static_cast<double>(plan.size()), input.filename().native());
+    progress(static_cast<double>(report.files.size()) / static_cast<double>(plan.size()),
+             input.filename().native());
   };
   const auto finish = [&] {
     progress.erase();

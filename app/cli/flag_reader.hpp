@@ -12,8 +12,8 @@ class FlagReader {
  protected:
   FlagReader(const char* description, const char* program) : app_(description, program) {}
 
-  /// CLI11 takes a word such as "[2024]" or "[a,b]" for a list, and drops its brackets. So a word that
-  /// ends in a bracket goes to it with a NUL after that, which no real argument can hold.
+  /// CLI11 takes a word such as "[2024]" or "[a,b]" for a list, and drops its brackets. So a word
+  /// that ends in a bracket goes to it with a NUL after that, which no real argument can hold.
   void read_flags(int argc, const char* const* argv) {
     std::vector<std::string> last_first;
     for (int i = argc - 1; i > 0; --i) {

@@ -83,11 +83,13 @@ NamedImages look_over_images(const Options& options) {
   ProgressBar progress;
   const std::vector<std::filesystem::path> files = list_images(options.images).images;
   for (const std::filesystem::path& file : files) {
-    progress(static_cast<double>(images.loaders.size()) / static_cast<double>(files.size()), "reading " + file.filename().string());
+    progress(static_cast<double>(images.loaders.size()) / static_cast<double>(files.size()),
+             "reading " + file.filename().string());
     const LoadedImage image = read_image(file, {.layout = options.layout, .as_bytes = true});
     if (!image.notes.empty()) progress.erase();
     for (const std::string& note : image.notes) warn(about_file(file, note));
-    if (std::ranges::count(images.sizes, image.pixels.size()) == 0) images.sizes.push_back(image.pixels.size());
+    if (std::ranges::count(images.sizes, image.pixels.size()) == 0)
+      images.sizes.push_back(image.pixels.size());
     images.loaders.emplace_back([file, layout = options.layout] {
       return Source::of(std::make_shared<PackedImage>(read_image(file, {layout}).pixels), file);
     });

@@ -64,8 +64,10 @@ class Parser : FlagReader {
  private:
   void add_modes() {
     group_ = "Images";
-    add("IMAGE", "", "Image files, or folders of them", [this](const std::string& text) { options_.images.emplace_back(text); })
-        ->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
+    add("IMAGE", "", "Image files, or folders of them",
+        [this](const std::string& text) { options_.images.emplace_back(text); })
+        ->expected(1, CLI::detail::expected_max_vector_size)
+        ->allow_extra_args();
     group_ = "Modes";
     add("--serve", "[PORT]", "Show the viewer in a browser (default 8642; 0 is any free port)",
         [this](const std::string& text) { take_port(options_, text); })
@@ -123,7 +125,8 @@ class Parser : FlagReader {
                launch_.problem.rtol, 0.0, 1e30);
     add("--kernel-flags", "FLAGS", "Options for the compiler of a .cu or .cpp file",
         [this](const std::string& text) {
-          std::ranges::copy(split_shell_words(text), std::back_inserter(options_.worker.compiler_flags));
+          std::ranges::copy(split_shell_words(text),
+                            std::back_inserter(options_.worker.compiler_flags));
         });
     add("--python", "PROGRAM", "The Python, with PyTorch, for a .py file (default python3)",
         [this](const std::string& text) { options_.worker.python = text; });
@@ -191,8 +194,11 @@ class Parser : FlagReader {
     add_path("--compare", "OLD.json", "Exit 1 if slower than an earlier --json, beyond noise",
              options_.baseline)
         ->needs("--bench");
-    add_number("--threshold", "Allow a slowdown of this many percent (default 2, on top of the noise)",
-               options_.threshold_percent, 0.0, 1e6)->type_name("PERCENT")->needs("--compare");
+    add_number("--threshold",
+               "Allow a slowdown of this many percent (default 2, on top of the noise)",
+               options_.threshold_percent, 0.0, 1e6)
+        ->type_name("PERCENT")
+        ->needs("--compare");
     add_flag("--huge", "Also check an image of more than 2^31 floats (12 GB)")->needs("--check");
     add_path("--json", "FILE|-", "Write the report as JSON; - puts it alone on stdout",
              options_.json);

@@ -40,14 +40,16 @@ void deliver_unfinished(std::string_view text, const std::filesystem::path& json
 }
 
 ProgressBar::ProgressBar() {
-  if (isatty(STDERR_FILENO) == 0) logger_ = std::jthread([this](const std::stop_token& stop) { keep_logging(stop); });
+  if (isatty(STDERR_FILENO) == 0)
+    logger_ = std::jthread([this](const std::stop_token& stop) { keep_logging(stop); });
 }
 
 void ProgressBar::keep_logging(const std::stop_token& stop) {
   const Stopwatch running;
   std::condition_variable_any never_notified;
   std::unique_lock lock(mutex_);
-  while (!never_notified.wait_for(lock, stop, std::chrono::seconds(kLogSeconds), [&] { return stop.stop_requested(); }))
+  while (!never_notified.wait_for(lock, stop, std::chrono::seconds(kLogSeconds),
+                                  [&] { return stop.stop_requested(); }))
     warn(formatted("after {:.0f} s: {}", running.seconds(), latest_));
 }
 

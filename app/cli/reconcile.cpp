@@ -35,7 +35,8 @@ void check_combination(const Options& options) {
   refuse_if(!measures && options.sizes.size() > 1, "only --bench and --check take several sizes");
   refuse_if((mode == Mode::view || mode == Mode::serve) && !options.json.empty(),
             "--json needs --bench, --check, --screenshot, --info or -o");
-  refuse_if(!options.json.empty() && options.json == options.output, "--json needs a file of its own");
+  refuse_if(!options.json.empty() && options.json == options.output,
+            "--json needs a file of its own");
   refuse_if((mode == Mode::convert || mode == Mode::screenshot) &&
                 (options.kernels.size() > 1 || std::ranges::count(options.kernels, "all") > 0),
             "-o and --screenshot take one kernel");

@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folders of our group and of all groups above it, since each of them may set a limit. Inside a
-/// container the deeper ones are often missing, and the mount's top is the container's own.
+/// The folders of our group and of all groups above it, since each of them may set a limit. Inside
+/// a container the deeper ones are often missing, and the mount's top is the container's own.
 std::vector<fs::path> group_folders(const fs::path& root, const std::string& controller) {
   std::vector<fs::path> folders;
   std::ifstream groups(root / "proc/self/cgroup");
@@ -23,10 +23,12 @@ std::vector<fs::path> group_folders(const fs::path& root, const std::string& con
   for (std::string id, controllers, path; std::getline(groups, id, ':') &&
                                           std::getline(groups, controllers, ':') &&
                                           std::getline(groups, path);) {
-    const bool is_named = ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
+    const bool is_named =
+        ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
     if (!is_named && !controllers.empty()) continue;
     folders.push_back(root / "sys/fs/cgroup" / (is_named ? controller : ""));
-    for (const fs::path& part : fs::path(path).relative_path()) folders.push_back(folders.back() / part);
+    for (const fs::path& part : fs::path(path).relative_path())
+      folders.push_back(folders.back() / part);
   }
   return folders;
 }
@@ -43,7 +45,8 @@ std::int64_t file_cache_bytes(const fs::path& folder, const std::string& prefix)
   std::int64_t cached = 0;
   std::string key;
   for (std::uint64_t bytes = 0; lines >> key >> bytes;) {
-    if (key == prefix + "active_file" || key == prefix + "inactive_file") cached += static_cast<std::int64_t>(bytes);
+    if (key == prefix + "active_file" || key == prefix + "inactive_file")
+      cached += static_cast<std::int64_t>(bytes);
   }
   return cached;
 }
@@ -67,7 +70,8 @@ MemoryAllowance container_memory(const fs::path& root) {
       const std::int64_t used =
           first_number(folder / names.usage) - file_cache_bytes(folder, names.statistics_prefix);
       allowed.total = std::min<std::uint64_t>(allowed.total, limit);
-      allowed.free = std::min<std::uint64_t>(allowed.free, std::clamp<std::int64_t>(limit - used, 0, limit));
+      allowed.free =
+          std::min<std::uint64_t>(allowed.free, std::clamp<std::int64_t>(limit - used, 0, limit));
     }
   }
   return allowed;

@@ -13,7 +13,8 @@ void FileWatch::watch(const std::vector<std::filesystem::path>& files, std::int6
   for (const Watched& watched : std::exchange(files_, {}))
     known[watched.file] = watched.change_time;
   for (const auto& file : files)
-    files_.push_back({file, known.contains(file) ? known[file] : std::min(change_time(file), read_at)});
+    files_.push_back(
+        {file, known.contains(file) ? known[file] : std::min(change_time(file), read_at)});
   std::ranges::sort(files_, std::greater{}, &Watched::change_time);
 }
 

@@ -13,6 +13,7 @@ namespace lumascope {
 struct Range {
   float low = 0;
   float high = 1;
+  bool is_logarithmic = false;  ///< Then the two ends are powers of ten, and these their exponents.
 
   bool operator==(const Range&) const = default;
 };
@@ -133,7 +134,9 @@ struct PixelTotals {
     }
     values.merge({value, value, value, 1});
     // In halves, so that the span of the whole float range does not overflow.
-    const auto [low, high] = range;
+    const auto [low, high, is_logarithmic] = range;
+    if (is_logarithmic) [[unlikely]]
+      value = log10f(fmaxf(value, FLT_MIN));
     const float bin = (value / 2 - low / 2) * (kHistogramBins / (high / 2 - low / 2));
     return bin >= kHistogramBins ? kHistogramBins - 1 : bin > 0 ? static_cast<int>(bin) : 0;
   }

@@ -83,12 +83,13 @@ LUMASCOPE_PIXEL_CODE Rgb pattern_pixel(const PatternSpec& spec, Point at, Size s
   }
 }
 
-/// A pattern's colour, rounded into a format. Noise has noise for alpha too, which shows up a kernel
-/// that takes every pixel for opaque, or lets alpha into its gray.
+/// A pattern's colour, rounded into a format. Noise has noise for alpha too, which shows up a
+/// kernel that takes every pixel for opaque, or lets alpha into its gray.
 LUMASCOPE_PIXEL_CODE PixelBits pattern_bits(Pattern kind, Rgb colour, PixelFormat format) {
   PixelBits bits = nearest_pixel(colour, format);
   if (kind == Pattern::noise && format.has_alpha())
-    bits[3] = nearest_bits(pattern::noise(std::bit_cast<std::uint32_t>(colour.r), 0).r, format.type);
+    bits[3] =
+        nearest_bits(pattern::noise(std::bit_cast<std::uint32_t>(colour.r), 0).r, format.type);
   return bits;
 }
 

@@ -42,13 +42,13 @@ Summary summarise(std::vector<double> samples) {
 }
 
 SpeedComparison compare_paired(std::span<const double> ours, std::span<const double> rival,
-                          double resolution) {
+                               double resolution) {
   std::vector<double> gains(std::min(ours.size(), rival.size()));
   for (std::size_t i = 0; i < gains.size(); ++i) gains[i] = rival[i] - ours[i];
   std::ranges::sort(gains);
 
   SpeedComparison result{summarise({rival.begin(), rival.end()}).median /
-                    summarise({ours.begin(), ours.end()}).median};
+                         summarise({ours.begin(), ours.end()}).median};
   if (samples_outside(gains.size(), kZ999) < 0) return result;
   const Interval gain = median_interval(gains, kZ999);
   const double typical = quantile(gains, 0.5);

@@ -38,7 +38,7 @@ struct SpeedComparison {
 /// Compares times taken in the same rounds, pair by pair, so that drift cancels. A difference
 /// counts if it holds at 99.9% confidence and is more than `resolution`.
 SpeedComparison compare_paired(std::span<const double> ours, std::span<const double> rival,
-                          double resolution);
+                               double resolution);
 
 /// The step of a clock, from intervals of many lengths that it measured: the least by which two of
 /// them differ. If none do, it is the one length that it gave.

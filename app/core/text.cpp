@@ -22,6 +22,12 @@ std::string counted(std::int64_t count, std::string_view noun) {
   return formatted("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
+std::string significant_text(double value, int digits) {
+  const bool is_whole = std::abs(value) >= std::pow(10, digits) - 0.5 && std::abs(value) < 1e7;
+  return is_whole ? (value < 0 ? "-" : "") + grouped(std::llround(std::abs(value)))
+                  : formatted("{:.{}g}", value, digits);
+}
+
 std::string rate_text(double rate) {
   return rate < 100 ? formatted("{:.1f}", rate) : grouped(std::llround(rate));
 }

@@ -37,6 +37,10 @@ std::string bytes_text(std::uint64_t bytes);
 /// A rate in GB/s, with no more digits than mean something: "2,829", "31.4".
 std::string rate_text(double rate);
 
+/// At least so many digits, and no exponent for an everyday size: "0.512", "31.4", "1,024",
+/// "3e+20".
+std::string significant_text(double value, int digits);
+
 template <class Range>
 std::string join(const Range& parts, std::string_view separator) {
   std::string text;

@@ -12,10 +12,17 @@ void require_fit(const LiveKernel& kernel, Size size) {
   if (const auto refusal = kernel.refusal(size)) throw CapacityError("{}", *refusal);
 }
 
-/// The histogram spans 0 to 1, or more if the last result did.
+/// The histogram spans 0 to 1, or more if the last result did. For light of a high dynamic range it
+/// is logarithmic, since a few highlights would otherwise squeeze all the rest into one bar.
 Range histogram_range_after(const FrameResult& last) {
   if (!last.examination) return {};
   const ValueSummary& values = last.examination->inspection.values;
+  if (values.max > 8 && values.min > -values.max / 8) {
+    constexpr float kMostDecades = 8;
+    const float high = std::ceil(std::log10(values.max));
+    const float low = std::floor(std::log10(std::max(values.min, FLT_MIN)));
+    return {std::clamp(low, high - kMostDecades, high - 2), high, true};
+  }
   return {std::min(0.0F, values.min), std::max(1.0F, values.max)};
 }
 

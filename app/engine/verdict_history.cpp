@@ -5,7 +5,7 @@
 namespace lumascope {
 
 void VerdictHistory::count(const Audit& audit) {
-  if (failed_ == 0) audit_ = audit;
+  if (failed_ == 0 || !audit.passed()) audit_ = audit;
   ++runs_;
   failed_ += audit.passed() ? 0 : 1;
 }

@@ -17,7 +17,7 @@ class VerdictHistory {
 
   std::int64_t runs() const { return runs_; }
   std::int64_t failed() const { return failed_; }
-  /// Of the first run that failed, or else the last.
+  /// Of the last run that failed, or else the last.
   const Audit& audit() const { return audit_; }
 
   /// The kernel's recent times in microseconds, oldest first.

@@ -1,7 +1,8 @@
 find_package(OpenEXR 3.3 REQUIRED)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET
-  libdeflate libexif libheif libjpeg>=3 libjxl libjxl_threads libpng libtiff-4>=4.5 libwebp
-  libwebpdemux miniz)
+  libdeflate libexif libheif libjpeg>=3 libjxl libjxl_threads libtiff-4>=4.5 libwebp libwebpdemux
+  miniz)
+find_library(PNG_LIBRARY png16 REQUIRED)
 find_package(GIF 5.2 REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
@@ -18,7 +19,7 @@ lumascope_layer(io
     encode/exr.cpp encode/jpeg.cpp encode/npy.cpp encode/pfm.cpp encode/png.cpp encode/tiff.cpp
   USES lumascope_core)
 target_include_directories(lumascope_io SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_link_libraries(lumascope_io PRIVATE GIF::GIF OpenEXR::OpenEXR PkgConfig::CODECS)
+target_link_libraries(lumascope_io PRIVATE GIF::GIF OpenEXR::OpenEXR PkgConfig::CODECS ${PNG_LIBRARY})
 
 # At -O2, GCC leaves the PNG filters scalar.
 set_source_files_properties(encode/png.cpp PROPERTIES COMPILE_OPTIONS -O3)

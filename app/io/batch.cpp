@@ -46,11 +46,15 @@ void convert_stage(Job& job, const ConvertOne& convert_one) {
 
 /// What the output file loses of the input, and how to keep it. Empty if nothing.
 std::string loss_of(const Job& job) {
-  const SampleType stored = stored_type_of(job.result.conversion.output, job.converted.view().format.type);
+  const SampleType stored =
+      stored_type_of(job.result.conversion.output, job.converted.view().format.type);
   if (job.input.scene_linear && is_integer(stored))
-    return "The input is linear light, which looks darker in this format than in the viewer; .exr keeps it.";
+    return "The input is linear light, which looks darker in this format than in the viewer; .exr "
+           "keeps it.";
   if (job.input.depth <= 8 || stored != SampleType::u8) return "";
-  return formatted("The input's {}-bit samples became 8-bit; --pixels rgb16 keeps 16 bits in a png or tif.", job.input.depth);
+  return formatted(
+      "The input's {}-bit samples became 8-bit; --pixels rgb16 keeps 16 bits in a png or tif.",
+      job.input.depth);
 }
 
 ConversionResult write_stage(Job job) {
@@ -62,7 +66,8 @@ ConversionResult write_stage(Job job) {
           output, formatted("Clipped {} outside 0 to 1; npy, pfm, tif and exr keep every value.",
                             counted_samples(clipped, job.converted.view().format))));
     }
-    if (const std::string loss = loss_of(job); !loss.empty()) job.result.notes.push_back(about_file(output, loss));
+    if (const std::string loss = loss_of(job); !loss.empty())
+      job.result.notes.push_back(about_file(output, loss));
   } catch (const InputError& error) {
     job.result.error = error.what();
   }

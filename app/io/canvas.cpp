@@ -77,7 +77,8 @@ void paint_run(const std::byte* from, StoredPixel format, Plane plane, int count
 }  // namespace
 
 float largest_of(StoredType type) {
-  return with_type(type, []<class T>(T) { return static_cast<float>(std::numeric_limits<T>::max()); });
+  return with_type(type,
+                   []<class T>(T) { return static_cast<float>(std::numeric_limits<T>::max()); });
 }
 
 std::int64_t StoredPixel::bytes() const {

@@ -12,11 +12,12 @@ endforeach()
 
 lumascope_layer(ui
   SOURCES camera.cpp canvas.cpp canvas_labels.cpp code_panel.cpp commands.cpp compare_panel.cpp
-          controls_panel.cpp dialogs.cpp error_legend.cpp file_dialog.cpp formats_control.cpp
-          gallery.cpp histogram_panel.cpp kernel_comparison.cpp layout.cpp messages.cpp notices.cpp
-          probed_pixel.cpp run_loop.cpp saver.cpp session.cpp settings.cpp speed_panel.cpp
-          status_bar.cpp terminal_log.cpp theme.cpp top_bar.cpp verdict_panel.cpp viewer.cpp
-          widgets.cpp workbench.cpp
+          controls_panel.cpp deletion_watch.cpp dialogs.cpp error_legend.cpp file_dialog.cpp
+          folder_listing.cpp formats_control.cpp gallery.cpp histogram_panel.cpp
+          kernel_comparison.cpp layout.cpp look.cpp messages.cpp notices.cpp probed_pixel.cpp
+          run_loop.cpp saver.cpp session.cpp settings.cpp small_plot.cpp speed_panel.cpp
+          status_bar.cpp system_fonts.cpp terminal_log.cpp theme.cpp top_bar.cpp verdict_panel.cpp
+          viewer.cpp widgets.cpp workbench.cpp
   USES lumascope_bench lumascope_host lumascope_io ${IMPLOT_LIBRARY} nlohmann_json::nlohmann_json)
 target_include_directories(lumascope_ui PRIVATE ${LUMASCOPE_GENERATED})
 target_compile_definitions(lumascope_ui PRIVATE IMGUI_DEFINE_MATH_OPERATORS)

@@ -1,5 +1,6 @@
 #include "ui/canvas.hpp"
 
+#include "ui/look.hpp"
 #include "ui/widgets.hpp"
 
 namespace lumascope::ui {
@@ -175,6 +176,11 @@ std::vector<gfx::Pane> draw_canvas(Session& session, Rect area) {
     draw_canvas_labels(session, showing, is_wipe && showing.content == Content::output);
   }
   if (is_wipe) draw_wipe_handle(showings.back().part);
+  // Settings outlive the program, and a forgotten exposure looks just like a broken kernel.
+  if (const std::string adjusted = describe_adjustments(session.view); !adjusted.empty()) {
+    badge(to_vec(area.origin) + ImVec2(to_vec(area.size).x - scaled(10), scaled(40)), {1, 0},
+          formatted("Display: {} (R resets)", adjusted), kCaution);
+  }
   ImGui::PopClipRect();
   ImGui::End();
   return panes_of(session, showings);

@@ -69,7 +69,8 @@ void draw_plot(const BenchReport& report) {
 void draw_compare_panel(Session& session, Rect canvas) {
   KernelComparison& comparison = session.comparison;
   ViewState& view = session.view;
-  if (!view.shows_comparison) return;
+  // The picture rests during a comparison, and nothing else would say why.
+  if (!view.shows_comparison) return comparison.stop();
   const ImVec2 room = to_vec(canvas.size);
   ImGui::SetNextWindowPos(to_vec(canvas.origin) + room / 2, ImGuiCond_Appearing, {0.5F, 0.5F});
   ImGui::SetNextWindowSize(

@@ -37,17 +37,23 @@ void draw_weights(Session& session) {
     constexpr double kHigh = 1;
     const double before = weight;
     ImGui::SetNextItemWidth(width);
-    ImGui::PushStyleColor(ImGuiCol_SliderGrab, colour(tint));
+    // A handle would cover the digits, so a bar beneath them shows the value.
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab, 0);
+    ImGui::PushStyleColor(ImGuiCol_SliderGrabActive, 0);
     ImGui::SliderScalar(id, ImGuiDataType_Double, &weight, &kLow, &kHigh, format);
-    ImGui::PopStyleColor();
+    ImGui::PopStyleColor(2);
+    const ImVec2 foot{ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y};
+    const float length = width * saturate(static_cast<float>(weight));
+    ImGui::GetWindowDrawList()->AddRectFilled(foot - ImVec2(0, scaled(3)), foot + ImVec2(length, 0),
+                                              colour(tint));
     // Ctrl+click takes any number.
     if (!std::isfinite(static_cast<float>(weight))) weight = before;
   };
-  slider("##red", weights.red, "R %.4f", 0x8A3A3A);
+  slider("##red", weights.red, "R %.4f", 0xF05A5A);
   ImGui::SameLine();
-  slider("##green", weights.green, "G %.4f", 0x2F6E48);
+  slider("##green", weights.green, "G %.4f", 0x4CC27A);
   ImGui::SameLine();
-  slider("##blue", weights.blue, "B %.4f", 0x34589A);
+  slider("##blue", weights.blue, "B %.4f", 0x5A8CFF);
   if (weights != session.workbench.problem().weights) session.workbench.choose_weights(weights);
 }
 

@@ -5,29 +5,13 @@
 
 #include "io/write.hpp"
 #include "ui/panels.hpp"
+#include "ui/system_fonts.hpp"
 #include "ui/widgets.hpp"
 
 namespace lumascope::ui {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Folders first, each with a slash after its name. Hidden entries are left out.
-void enter(FolderListing& listing, const fs::path& folder) {
-  std::error_code error;
-  listing.folder = weakly_canonical(folder, error);
-  listing.entries = {"../"};
-  for (fs::directory_iterator entry(listing.folder, error), end; entry != end;
-       entry.increment(error)) {
-    std::error_code ignored;
-    const std::string name = entry->path().filename();
-    if (!name.starts_with('.'))
-      listing.entries.push_back(entry->is_directory(ignored) ? name + "/" : name);
-  }
-  std::ranges::sort(listing.entries.begin() + 1, listing.entries.end(), {},
-                    [](const std::string& name) { return std::pair(!name.ends_with('/'), name); });
-  listing.problem = error ? error.message() : "";
-}
 
 /// True if a file was double-clicked.
 bool draw_entries(FolderListing& listing, std::string& typed, float width) {
@@ -52,20 +36,59 @@ bool draw_entries(FolderListing& listing, std::string& typed, float width) {
     }
   }
   ImGui::EndListBox();
-  if (next) enter(listing, *next);
+  if (next) listing = FolderListing::of(*next);
   return chosen;
 }
 
-fs::path resolve(const FolderListing& listing, const std::string& typed) {
-  const char* home = std::getenv("HOME");
-  return typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2)
-                                                    : listing.folder / typed;
-}
-
+/// Linear light would look far darker in a PNG than it does on the canvas.
 std::string name_for_result(const Workbench& workbench) {
   const fs::path operation = workbench.reference() == nullptr ? "gray" : workbench.kernel().name();
-  return formatted("{}-{}.png", fs::path(workbench.source_name()).stem().string(),
-                   operation.stem().string());
+  return formatted("{}-{}.{}", fs::path(workbench.source_name()).stem().string(),
+                   operation.stem().string(), workbench.is_scene_linear() ? "exr" : "png");
+}
+
+void begin_file_dialog(Session& session) {
+  const Workbench& workbench = session.workbench;
+  DialogState& dialog = session.dialog;
+  fs::path current = workbench.source().file;
+  if (current.empty() && workbench.kernel().is_file()) current = workbench.kernel().source;
+  const bool follows = dialog.open == Dialog::open && !current.empty();
+  dialog.listing =
+      FolderListing::of(follows ? fs::absolute(current).parent_path() : dialog.listing.folder);
+  dialog.wants_focus = true;
+  dialog.saves_as_displayed = false;
+  if (dialog.open == Dialog::save_result) dialog.typed = name_for_result(workbench);
+  if (dialog.open == Dialog::save_screenshot) dialog.typed = "lumascope.png";
+}
+
+int complete_name(ImGuiInputTextCallbackData* field) {
+  const auto& listing = *static_cast<const FolderListing*>(field->UserData);
+  field->InsertChars(field->BufTextLen, listing.completion_of(field->Buf).c_str());
+  field->SelectionStart = field->SelectionEnd = field->CursorPos = field->BufTextLen;
+  return 0;
+}
+
+/// True if Enter was pressed.
+bool draw_name_field(DialogState& dialog, bool downloads, float width) {
+  if (std::exchange(dialog.wants_focus, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::SetNextItemWidth(width);
+  drawable(dialog.typed);  // For the fonts that it borrows.
+  return ImGui::InputTextWithHint(
+      "##name", downloads ? "name" : "name or path; Tab completes", &dialog.typed,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll |
+          (downloads ? 0 : ImGuiInputTextFlags_CallbackCompletion),
+      complete_name, &dialog.listing);
+}
+
+void draw_displayed_choice(Session& session) {
+  DialogState& dialog = session.dialog;
+  if (ImGui::Checkbox("Save as displayed", &dialog.saves_as_displayed) &&
+      session.workbench.is_scene_linear())
+    dialog.typed =
+        fs::path(dialog.typed).replace_extension(dialog.saves_as_displayed ? "png" : "exr");
+  tooltip(
+      "In 8 bits, with the exposure, offset, channel and tone curve of the canvas. Otherwise the "
+      "file gets the kernel's own values.");
 }
 
 /// Why `file` will not do; empty if it will.
@@ -85,11 +108,7 @@ bool draw_file_dialog(Session& session) {
   FolderListing& listing = session.dialog.listing;
   const bool opens = session.dialog.open == Dialog::open;
   const bool saves_result = session.dialog.open == Dialog::save_result;
-  if (ImGui::IsWindowAppearing()) {
-    enter(listing, listing.folder);
-    if (!opens)
-      session.dialog.typed = saves_result ? name_for_result(session.workbench) : "lumascope.png";
-  }
+  if (ImGui::IsWindowAppearing()) begin_file_dialog(session);
 
   // A download goes where the user's browser puts it, so there is only a name to ask for.
   const fs::path& outbox = session.conventions.outbox;
@@ -100,27 +119,23 @@ bool draw_file_dialog(Session& session) {
                           : "Save a screenshot",
            20);
   bool accepted = !downloads && draw_entries(listing, session.dialog.typed, width);
-  if (ImGui::IsWindowAppearing() || std::exchange(listing.wants_focus, false))
-    ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(width);
-  accepted |= ImGui::InputTextWithHint(
-      "##name", downloads ? "name" : "name or path", &session.dialog.typed,
-      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  accepted |= draw_name_field(session.dialog, downloads, width);
+  if (saves_result) draw_displayed_choice(session);
 
   std::error_code ignored;
   const fs::path path = downloads ? outbox / fs::path(session.dialog.typed).filename()
-                                  : resolve(listing, session.dialog.typed);
+                                  : listing.resolve(session.dialog.typed);
   const bool is_folder = is_directory(path, ignored);
   if (accepted && is_folder) {
-    if (!downloads) enter(listing, path);
+    if (!downloads) listing = FolderListing::of(path);
     session.dialog.typed.clear();
-    listing.wants_focus = true;
+    session.dialog.wants_focus = true;
     return false;
   }
   const std::string_view obstacle = is_folder ? "" : obstacle_to(session, path);
   // Replacing a file takes a click on the button that says so; Enter is not enough.
   const bool replaces = !opens && !is_folder && obstacle.empty() && exists(path, ignored);
-  if (replaces || !obstacle.empty()) listing.wants_focus = std::exchange(accepted, false);
+  if (replaces || !obstacle.empty()) session.dialog.wants_focus = std::exchange(accepted, false);
   ImGui::BeginDisabled((!opens && is_folder) || !obstacle.empty());
   accepted |= ImGui::Button(opens       ? (is_folder ? "Open folder" : "Open")
                             : replaces  ? "Replace"
@@ -135,7 +150,9 @@ bool draw_file_dialog(Session& session) {
   if (!accepted) return false;
 
   if (opens) session.workbench.open({path});
-  if (saves_result) session.saver.save_result(path);
+  const std::optional look =
+      session.dialog.saves_as_displayed ? std::optional(Look::of(session.view)) : std::nullopt;
+  if (saves_result) session.saver.save_result(path, look);
   if (!opens && !saves_result) session.saver.save_screenshot(path);
   return true;
 }

@@ -1,8 +1,10 @@
 #include "ui/gallery.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
+#include "core/error.hpp"
 #include "core/interrupt.hpp"
 #include "io/listing.hpp"
 
@@ -13,12 +15,27 @@ std::optional<float> Gallery::progress() const {
   return progress_;
 }
 
-void Gallery::open(const std::vector<std::filesystem::path>& paths) {
-  const std::vector<std::filesystem::path> added = list_images(paths).images;
+Sentences Gallery::open(const std::vector<std::filesystem::path>& paths) {
+  const auto [added, left_out] = list_images(paths);
+  if (!paths.empty()) opened_alone_ = added.size() == 1 && added == paths ? paths.front() : "";
   for (const auto& file : added) {
     if (std::ranges::count(files_, file) == 0) files_.push_back(file);
   }
   if (!added.empty()) select(std::ranges::find(files_, added.front()) - files_.begin());
+  return left_out;
+}
+
+void Gallery::add_neighbours(std::size_t index) try {
+  const std::filesystem::path own = files_[index];
+  const std::filesystem::path folder = own.parent_path();
+  std::set<std::filesystem::path> together = {own};
+  for (const auto& file : list_images({folder.empty() ? "." : folder}).images)
+    together.insert(folder / file.filename());
+  std::erase_if(files_, [&](const auto& file) { return together.contains(file); });
+  files_.insert(files_.end(), together.begin(), together.end());
+  selected_ = std::ranges::find(files_, own) - files_.begin();
+} catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+  // A folder that cannot be listed has no neighbours to offer.
 }
 
 void Gallery::select(std::optional<std::size_t> index) {
@@ -29,6 +46,8 @@ void Gallery::select(std::optional<std::size_t> index) {
 }
 
 void Gallery::step(int by) {
+  if (selected_ && files_[*selected_] == opened_alone_) add_neighbours(*selected_);
+  opened_alone_.clear();
   if (!files_.empty()) select(selected_ ? (*selected_ + files_.size() + by) % files_.size() : 0);
 }
 

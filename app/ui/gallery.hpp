@@ -5,6 +5,7 @@
 
 #include "core/file_watch.hpp"
 #include "core/task.hpp"
+#include "core/text.hpp"
 #include "io/read.hpp"
 
 namespace lumascope::ui {
@@ -25,20 +26,25 @@ class Gallery {
   /// The share done, while a load is under way.
   std::optional<float> progress() const;
 
-  /// Adds files and folders, and selects the first. Throws InputError for a folder of no images.
-  void open(const std::vector<std::filesystem::path>& paths);
+  /// Adds files and folders, and selects the first. Returns what it left out of the folders. Throws
+  /// InputError for a folder of no images.
+  Sentences open(const std::vector<std::filesystem::path>& paths);
   /// Selecting the same file reloads it; selecting nothing abandons a load.
   void select(std::optional<std::size_t> index);
-  /// Moves along the list, round its ends.
+  /// Moves along the list, round its ends. From a file that was opened alone, the list first takes
+  /// in the other images of its folder.
   void step(int by);
 
   /// A load that has finished. Throws the InputError of one that failed.
   std::optional<Arrival> poll();
 
  private:
+  void add_neighbours(std::size_t index);
+
   ArrayLayout layout_;
   std::vector<std::filesystem::path> files_;
   std::optional<std::size_t> selected_;
+  std::filesystem::path opened_alone_;
   bool reselected_ = false;
   FileWatch watch_;
   std::atomic<float> progress_ = 0;

@@ -1,34 +1,54 @@
 #include <implot.h>
 
 #include "ui/panels.hpp"
+#include "ui/small_plot.hpp"
 #include "ui/widgets.hpp"
 
 namespace lumascope::ui {
 namespace {
 
-void draw_bars(const Inspection& inspection, bool has_colour, Range range) {
+/// At the two ends and the middle, in stored values.
+std::vector<std::string> axis_labels(Range range, float white) {
+  std::vector<std::string> labels;
+  for (const double place :
+       {1.0 * range.low, range.low / 2.0 + range.high / 2.0, 1.0 * range.high}) {
+    labels.push_back(white > 1
+                         ? grouped(std::lround(place * white))
+                         : significant_text(range.is_logarithmic ? std::pow(10, place) : place, 3));
+  }
+  if (range.is_logarithmic) labels[1] += " (log)";
+  return labels;
+}
+
+void draw_bars(const FrameResult& frame, const Inspection& inspection) {
+  const PixelFormat output = frame.problem.formats.output;
+  const std::vector<ImU32> tints =
+      output.channels() > 1
+          ? std::vector{colour(0xF05A5A, 120), colour(0x4CC27A, 120), colour(0x5A8CFF, 120)}
+          : std::vector{colour(0x77839A)};
+  const double percent =
+      100.0 / static_cast<double>(std::max<std::int64_t>(frame.source.size.pixels(), 1));
+  const std::uint32_t tallest = std::ranges::max(inspection.histograms | std::views::join);
   // It takes what room is left, so that the panel fits a small window and fills a large one.
   const float facts = 2 * ImGui::GetTextLineHeightWithSpacing();
-  const float height =
-      std::clamp(ImGui::GetContentRegionAvail().y - facts, scaled(40), scaled(260));
-  if (!ImPlot::BeginPlot("##histogram", {-1, height},
-                         ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
-    return;
-  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
-  const Histograms& histograms = inspection.histograms;
-  ImPlot::SetupAxesLimits(-0.5, kHistogramBins - 0.5, 0,
-                          1.05 * std::max(1U, std::ranges::max(histograms | std::views::join)),
-                          ImPlotCond_Always);
-  const std::vector<ImU32> tints =
-      has_colour ? std::vector{colour(0xF05A5A, 120), colour(0x4CC27A, 120), colour(0x5A8CFF, 120)}
-                 : std::vector{colour(0x77839A)};
-  for (std::size_t i = 0; i < tints.size(); ++i) {
-    ImPlot::SetNextFillStyle(ImColor(tints[i]));
-    ImPlot::SetNextLineStyle({}, 0);
-    ImPlot::PlotBars(std::to_string(i).c_str(), histograms[i].data(), kHistogramBins, 1.0);
-  }
-  ImPlot::EndPlot();
-  tooltip(formatted("The output's values, from {:.4g} to {:.4g}.", range.low, range.high));
+  const SmallPlot plot{
+      .id = "##histogram",
+      .height = std::clamp(ImGui::GetContentRegionAvail().y - facts, scaled(56), scaled(260)),
+      .across = {-0.5, kHistogramBins - 0.5},
+      .top = tallest > 0 ? 1.05 * tallest * percent : 100,
+      .level_format = "%g%%",
+      .labels = axis_labels(frame.display.histogram_range, full_scale(output.type))};
+  draw_small_plot(plot, [&] {
+    for (std::size_t i = 0; i < tints.size(); ++i) {
+      std::array<double, kHistogramBins> shares{};
+      std::ranges::transform(inspection.histograms[i], shares.begin(),
+                             [&](std::uint32_t count) { return count * percent; });
+      ImPlot::SetNextFillStyle(ImColor(tints[i]));
+      ImPlot::SetNextLineStyle({}, 0);
+      ImPlot::PlotBars(std::to_string(i).c_str(), shares.data(), kHistogramBins, 1.0);
+    }
+  });
+  tooltip("The share of the output's pixels that have each value.");
 }
 
 }  // namespace
@@ -42,13 +62,11 @@ void draw_histogram_panel(const Session& session) {
   values.sum *= white;
   values.min *= white;
   values.max *= white;
-  draw_bars(
-      inspection, frame.problem.formats.output.channels() > 1,
-      {frame.display.histogram_range.low * white, frame.display.histogram_range.high * white});
+  draw_bars(frame, inspection);
   const bool is_modest = std::max(-values.min, values.max) < 100;
   const auto number = [&](double value) {
     if (white > 1) return formatted("{:.0f}", value);
-    return is_modest ? formatted("{:.3f}", value) : formatted("{:.0e}", value);
+    return is_modest ? formatted("{:.3f}", value) : significant_text(value, 3);
   };
   fact("Min · mean · max", values.finite == 0
                                ? "–"

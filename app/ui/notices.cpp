@@ -4,6 +4,10 @@
 
 namespace lumascope::ui {
 
+void Notices::withdraw(const std::string& text) {
+  added_ |= std::erase_if(notices_, [&](const Notice& notice) { return notice.text == text; }) > 0;
+}
+
 void Notices::dismiss_errors() {
   std::erase_if(notices_, [](const Notice& n) { return n.is_error; });
 }

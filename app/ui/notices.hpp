@@ -26,6 +26,8 @@ class Notices {
   void complain(const std::string& text) { add(text, true); }
   void dismiss() { notices_.clear(); }
   void dismiss_errors();
+  /// Takes back a message that is no longer true.
+  void withdraw(const std::string& text);
 
   /// Runs `action`. An error that the viewer can outlive becomes a complaint.
   void attempt(const std::function<void()>& action);

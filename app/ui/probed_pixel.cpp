@@ -35,7 +35,7 @@ ProbedPixel ProbedPixel::of(const FrameResult& frame, Point pixel) {
   const PixelBits input = nearest_pixel(probe.source[index], in);
   ProbedPixel probed;
   if (!frame.shows_reference()) probed.input = samples_of(input, in);
-  // An input's alpha is always opaque.
+  // The probe does not hold an input's alpha.
   if (probed.input.values.size() == 4) probed.input.values.pop_back();
 
   const float unit = probe.result[index];

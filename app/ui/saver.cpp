@@ -22,7 +22,9 @@ void Saver::poll() {
   notices_.attempt([&] {
     Runner& runner = workbench_.runner();
     if (!runner.result()->examination) throw InputError("there is no result to save");
-    start(*file, [path = *file, result = std::make_shared<PackedImage>(runner.read_result())] {
+    start(*file, [path = *file, look = look_,
+                  result = std::make_shared<PackedImage>(runner.read_result())] {
+      if (look) *result = as_displayed(result->view(), *look);
       const std::int64_t clipped = write_result(path, result->view());
       return clipped == 0
                  ? ""

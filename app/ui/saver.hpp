@@ -2,6 +2,7 @@
 
 #include "core/task.hpp"
 #include "gfx/renderer.hpp"
+#include "ui/look.hpp"
 #include "ui/workbench.hpp"
 
 namespace lumascope::ui {
@@ -13,8 +14,12 @@ class Saver {
   Saver(Workbench& workbench, Notices& notices, std::filesystem::path outbox)
       : workbench_(workbench), notices_(notices), outbox_(std::move(outbox)) {}
 
-  /// Both are commands, which take effect between frames.
-  void save_result(std::filesystem::path file) { result_wanted_ = std::move(file); }
+  /// Both are commands, which take effect between frames. With a `look`, the result is saved as it
+  /// is displayed, and otherwise as the kernel wrote it.
+  void save_result(std::filesystem::path file, std::optional<Look> look = {}) {
+    result_wanted_ = std::move(file);
+    look_ = look;
+  }
   void save_screenshot(std::filesystem::path file) { screenshot_wanted_ = std::move(file); }
 
   /// Only the viewer can draw a screenshot, so it offers to after each frame.
@@ -34,6 +39,7 @@ class Saver {
   std::filesystem::path outbox_;
   std::vector<std::filesystem::path> outgoing_;
   std::optional<std::filesystem::path> result_wanted_;
+  std::optional<Look> look_;
   std::optional<std::filesystem::path> screenshot_wanted_;
   std::filesystem::path being_saved_;
   Task<std::string> saving_;

@@ -2,6 +2,7 @@
 
 #include "core/statistics.hpp"
 #include "ui/panels.hpp"
+#include "ui/small_plot.hpp"
 #include "ui/widgets.hpp"
 
 namespace lumascope::ui {
@@ -28,28 +29,24 @@ RateHistory rates_of(const VerdictHistory& history, std::int64_t bytes, bool has
   return shown;
 }
 
-void draw_history(RateHistory history, double highest, double peak) {
-  const std::vector<double>& rates = history.rates;
-  const float height =
-      std::clamp(ImGui::GetWindowHeight() * 0.3F - scaled(140), scaled(44), scaled(150));
-  if (!ImPlot::BeginPlot("##speed", {-1, height}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs))
-    return;
-  const double top = std::max({highest * 1.3, peak * 1.12, 1e-3});
-  ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations, ImPlotAxisFlags_NoDecorations);
-  ImPlot::SetupAxesLimits(0, VerdictHistory::kMostTimes - 1, 0, top, ImPlotCond_Always);
-  const auto count = static_cast<int>(rates.size());
-  const auto first = static_cast<double>(VerdictHistory::kMostTimes - rates.size());
-  ImPlot::SetNextLineStyle(ImColor(kAccent));
-  ImPlot::SetNextFillStyle(ImColor(kAccent), 0.16F);
-  ImPlot::PlotLine("rate", rates.data(), count, 1, first, ImPlotLineFlags_Shaded);
-  for (double& save : history.saves) save += first;
-  ImPlot::SetNextLineStyle(ImColor(kCaution), scaled(1));
-  ImPlot::PlotInfLines("saves", history.saves.data(), static_cast<int>(history.saves.size()));
-  if (peak > 0) {
+void draw_history(const RateHistory& history, double highest, double peak) {
+  const auto count = static_cast<int>(history.rates.size());
+  const SmallPlot plot{
+      .id = "##speed",
+      .height = std::clamp(ImGui::GetWindowHeight() * 0.3F - scaled(140), scaled(64), scaled(150)),
+      .across = {0, std::max(count - 1.0, 1.0)},
+      .top = highest > 0 || peak > 0 ? std::max(highest * 1.3, peak * 1.12) : 1,
+      .labels = {count > 1 ? counted(count - 1, "run") + " ago" : "", "GB/s", "now"}};
+  draw_small_plot(plot, [&] {
+    ImPlot::SetNextLineStyle(ImColor(kAccent));
+    ImPlot::SetNextFillStyle(ImColor(kAccent), 0.16F);
+    ImPlot::PlotLine("rate", history.rates.data(), count, 1, 0, ImPlotLineFlags_Shaded);
+    ImPlot::SetNextLineStyle(ImColor(kCaution), scaled(1));
+    ImPlot::PlotInfLines("saves", history.saves.data(), static_cast<int>(history.saves.size()));
+    if (peak <= 0) return;
     ImPlot::SetNextLineStyle(ImColor(kMuted), scaled(1));
     ImPlot::PlotInfLines("peak", &peak, 1, ImPlotInfLinesFlags_Horizontal);
-  }
-  ImPlot::EndPlot();
+  });
 }
 
 void draw_last_save(const Session& session) {

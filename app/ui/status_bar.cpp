@@ -28,8 +28,8 @@ Wordings shortenings_of(const std::string& sentence) {
   return wordings;
 }
 
-/// Nine digits tell any two floats apart. The shorter wordings lose digits and values, but never
-/// the word WRONG. There are none if the probe does not have the hovered pixel.
+/// Six digits can be read at a glance; zooming in shows nine. The shorter wordings lose digits and
+/// values, but never the word WRONG. There are none if the probe does not have the hovered pixel.
 Wordings describe_hovered(const Session& session) {
   const Probe& probe = session.frame().probe;
   if (!session.view.hovered || probe.area.size.pixels() == 0) return {};
@@ -38,11 +38,11 @@ Wordings describe_hovered(const Session& session) {
       probe.area.contains(*session.view.hovered) ? *session.view.hovered : probe.area.origin;
   const auto [source, output, reference, error] = ProbedPixel::of(session.frame(), pixel);
   const std::string place = formatted("({}, {})", pixel.x, pixel.y);
-  const std::string input = formatted("{}   {}", place, source.labelled(9));
+  const std::string input = formatted("{}   {}", place, source.labelled(6));
   const std::string brief = formatted("{}   {}", place, source.labelled(4));
   if (!session.frame().examination) return {input, brief, place};
   if (error.outcome == Outcome::unwritten) {
-    return {formatted("{}  →  unwritten   ref {}", input, reference.listed(9, " ")),
+    return {formatted("{}  →  unwritten   ref {}", input, reference.listed(6, " ")),
             brief + "  →  unwritten", place + "   unwritten"};
   }
   const std::string wrong = error.outcome == Outcome::right ? "" : "  WRONG";
@@ -56,8 +56,8 @@ Wordings describe_hovered(const Session& session) {
               formatted("{}: {}", shortest, reading), shortest};
     }
   }
-  return {formatted("{}  →  {}   ref {}   error {:.3g} ({:.3g} ULP){}", input, output.labelled(9),
-                    reference.listed(9, " "), error.absolute, error.ulps, wrong),
+  return {formatted("{}  →  {}   ref {}   error {:.3g} ({:.3g} ULP){}", input, output.labelled(6),
+                    reference.listed(6, " "), error.absolute, error.ulps, wrong),
           formatted("{}  →  {}   error {:.3g}{}", brief, beside, error.absolute, wrong),
           formatted("{}  →  {}   error {:.3g}{}", brief, result, error.absolute, wrong),
           formatted("{}  →  {}{}", brief, result, wrong), shortest};

@@ -6,6 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "ui/system_fonts.hpp"
+
 namespace lumascope::ui {
 namespace {
 
@@ -58,6 +60,7 @@ constexpr std::pair<ImGuiCol, ImU32> kColours[] = {
 
 Theme::Theme() {
   ImPlot::CreateContext();
+  forget_system_fonts();
   add_font(kRegular);
   add_font(kSemiBold);
   add_font(kFixedWidth);

@@ -68,7 +68,9 @@ void draw_sweep(Session& session) {
 }
 
 void draw_counts(const Session& session) {
-  const std::optional<Audit> audit = session.frame().audit();
+  std::optional<Audit> audit = session.frame().audit();
+  // Beside a FAIL, the figures are those of the frame that failed, as in a screenshot's report.
+  if (audit && audit->passed() && session.history.failed() > 0) audit = session.history.audit();
   if (!audit) {
     for (const char* name : {"Wrong", "Unwritten", "Largest error", "Of the tolerance"})
       fact(name, "–", kMuted);

@@ -8,6 +8,7 @@
 
 #include "backend/timing.hpp"
 #include "ui/camera.hpp"
+#include "ui/folder_listing.hpp"
 #include "ui/settings.hpp"
 
 namespace lumascope::ui {
@@ -26,19 +27,13 @@ struct ViewState {
 
 enum class Dialog { none, help, go_to, open, save_result, save_screenshot };
 
-/// Where the file dialog is.
-struct FolderListing {
-  std::filesystem::path folder = ".";
-  std::vector<std::string> entries;
-  std::string problem;
-  bool wants_focus = false;
-};
-
 /// The dialog that is open, if any.
 struct DialogState {
   Dialog open = Dialog::none;
   std::string typed;
   FolderListing listing;
+  bool wants_focus = false;
+  bool saves_as_displayed = false;
 };
 
 /// What the user wants of the frame loop, and how fast that goes.

@@ -2,24 +2,43 @@
 
 #include <cmath>
 
+#include "ui/system_fonts.hpp"
+
 namespace lumascope::ui {
 namespace {
 
 ImVec2 size_of(std::string_view words) {
-  return ImGui::CalcTextSize(words.data(), words.data() + words.size());
+  return ImGui::CalcTextSize(drawable(words).c_str());
 }
 
 }  // namespace
 
 void text(std::string_view words, ImU32 tint) {
   ImGui::PushStyleColor(ImGuiCol_Text, tint);
-  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+  ImGui::TextUnformatted(drawable(words).c_str());
   ImGui::PopStyleColor();
 }
 
+std::string broken_into_lines(std::string_view words, float width) {
+  std::string lines(words);
+  const float space = size_of(" ").x;
+  float used = 0;
+  for (std::size_t start = 0, end = 0; start < words.size(); start = end + 1) {
+    end = std::min(words.find_first_of(" \n", start), words.size());
+    const float word = size_of(words.substr(start, end - start)).x;
+    if (used > 0 && used + word > width) {
+      lines[start - 1] = '\n';
+      used = 0;
+    }
+    used = end < words.size() && words[end] == '\n' ? 0 : used + word + space;
+  }
+  return lines;
+}
+
 void wrapped_text(std::string_view words, ImU32 tint) {
+  // Dear ImGui's own wrapping is left only for a word that is longer than a line.
   ImGui::PushTextWrapPos();
-  text(words, tint);
+  text(broken_into_lines(words, ImGui::GetContentRegionAvail().x), tint);
   ImGui::PopTextWrapPos();
 }
 
@@ -70,8 +89,8 @@ void section_break() {
 
 void tooltip(std::string_view words) {
   if (!ImGui::BeginItemTooltip()) return;
-  ImGui::PushTextWrapPos(scaled(420));
-  text(words);
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + scaled(406));
+  text(broken_into_lines(words, scaled(406)));
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }
@@ -79,7 +98,7 @@ void tooltip(std::string_view words) {
 std::string literal(std::string_view words) {
   constexpr std::string_view kZeroWidthSpace = "\u200B";
   std::string label;
-  for (const char letter : words) {
+  for (const char letter : drawable(words)) {
     if (letter == '#' && label.ends_with('#')) label += kZeroWidthSpace;
     label += letter;
   }
@@ -92,7 +111,7 @@ void badge(ImVec2 at, ImVec2 pivot, std::string_view words, ImU32 tint) {
   const ImVec2 corner{std::round(at.x - size.x * pivot.x), std::round(at.y - size.y * pivot.y)};
   ImDrawList* canvas = ImGui::GetWindowDrawList();
   canvas->AddRectFilled(corner, corner + size, kScrim, scaled(5));
-  canvas->AddText(corner + padding, tint, words.data(), words.data() + words.size());
+  canvas->AddText(corner + padding, tint, drawable(words).c_str());
 }
 
 void begin_floating(const char* title, bool* is_open, ImGuiWindowFlags flags) {

@@ -19,6 +19,9 @@ inline ImVec2 to_vec(Size s) {
 }
 
 void text(std::string_view words, ImU32 tint = kText);
+/// Turns spaces into line ends where a line would be wider than `width`. Dear ImGui would also
+/// break after a point or a comma, in the middle of a number.
+std::string broken_into_lines(std::string_view words, float width);
 void wrapped_text(std::string_view words, ImU32 tint = kText);
 void big_text(std::string_view words, float size, ImU32 tint = kText);
 /// Continues the current line, against the right edge.

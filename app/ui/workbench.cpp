@@ -59,7 +59,9 @@ void Workbench::open(std::vector<std::filesystem::path> paths) {
     if (is_kernel_file(path)) choose_kernel(KernelSpec::parse(path, worker_));
   }
   std::erase_if(paths, is_kernel_file);
-  commands_.emplace_back([this, images = std::move(paths)] { gallery_.open(images); });
+  commands_.emplace_back([this, images = std::move(paths)] {
+    for (const std::string& line : gallery_.open(images)) notices_.inform(line);
+  });
 }
 
 void Workbench::choose_kernel(KernelSpec kernel) {
@@ -130,6 +132,9 @@ bool Workbench::poll() {
     }
   });
   if (fatal) std::rethrow_exception(fatal);
+  deletions_.poll({source().file, kernel().is_file() ? kernel().source : "",
+                   reference() != nullptr ? reference()->source : ""},
+                  notices_);
   return runner_.poll() || was_preparing;
 }
 

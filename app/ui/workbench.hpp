@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/runner.hpp"
+#include "ui/deletion_watch.hpp"
 #include "ui/gallery.hpp"
 #include "ui/notices.hpp"
 
@@ -75,6 +76,7 @@ class Workbench {
   WorkerOptions worker_;
   Runner runner_;
   Gallery gallery_;
+  DeletionWatch deletions_;
   std::vector<KernelSpec> kernel_files_;
   std::string source_name_;
   bool is_scene_linear_ = false;

@@ -34,7 +34,10 @@ SweepCase CaseRunner::run(const Problem& problem, Size size, const PatternSpec& 
 }
 
 SweepCase CaseRunner::run_on(const Problem& problem, const Source& source, bool pitched) {
-  SweepCase result{.size = source.size, .pattern = source.pattern.pattern, .pitched = pitched, .image = source.file};
+  SweepCase result{.size = source.size,
+                   .pattern = source.pattern.pattern,
+                   .pitched = pitched,
+                   .image = source.file};
   if (!source.image) result.seed = source.pattern.seed;
   RunChecker checker(workspace_for({source.size, problem.formats, 1, pitched}));
   // Returns the fingerprint of the result.

@@ -56,16 +56,19 @@ Converted convert(Backend& backend, Kernel& kernel, const Source& source, const 
   return {download(*backend.queue, workspace.output()), audit};
 }
 
-Converted convert_consuming(Backend& backend, Kernel& kernel, PackedImage image, const Problem& problem) {
+Converted convert_consuming(Backend& backend, Kernel& kernel, PackedImage image,
+                            const Problem& problem) {
   // Only a kernel file on the CPU needs a second copy of the image in host memory.
   if (!kernel.has_own_process() || backend.device.backend != BackendKind::cpu)
     return convert(backend, kernel, Source::borrowing(image.view()), problem);
   const Layout layout{image.size(), problem.formats};
   if (const auto refusal = kernel.refusal(layout)) throw CapacityError("{}", *refusal);
-  if (image.view().format != layout.formats.input) image = repack(image.view(), layout.formats.input);
+  if (image.view().format != layout.formats.input)
+    image = repack(image.view(), layout.formats.input);
   const Workspace workspace(*backend.allocator, layout, kernel.placement());
   move_pixels(std::move(image), workspace.input());
-  const Audit audit = audit_run(backend, kernel, workspace, Source::borrowing(workspace.input()), problem);
+  const Audit audit =
+      audit_run(backend, kernel, workspace, Source::borrowing(workspace.input()), problem);
   kernel.release_workspace();
   return {download(*backend.queue, workspace.output()), audit};
 }

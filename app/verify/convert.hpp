@@ -17,7 +17,8 @@ Converted convert(Backend& backend, Kernel& kernel, const Source& source, const 
 
 /// The same in less memory, for an image that is not needed again. If the kernel writes to its
 /// input, there is then no copy to put back, and only the audit's guards mean anything.
-Converted convert_consuming(Backend& backend, Kernel& kernel, PackedImage image, const Problem& problem);
+Converted convert_consuming(Backend& backend, Kernel& kernel, PackedImage image,
+                            const Problem& problem);
 
 /// Copies an image from the device, once the work before it is done.
 PackedImage download(Queue& queue, PixelView image);

@@ -4,8 +4,8 @@ namespace lumascope {
 namespace {
 
 /// Floats are NaNs, so that a result made from them shows. They are signalling ones, which any
-/// arithmetic changes, so that `out[i] += x` beyond the end shows too. Input and output differ, since a kernel
-/// that overruns both may carry a value from one to the other.
+/// arithmetic changes, so that `out[i] += x` beyond the end shows too. Input and output differ,
+/// since a kernel that overruns both may carry a value from one to the other.
 std::uint32_t paint_bits(SampleType type, bool around_output, Paint paint) {
   const std::uint32_t side = around_output ? 2 : 1;
   if (type == SampleType::f32) return 0x7F80BAD0 + side;

@@ -111,7 +111,8 @@ Examination RunChecker::examine(Backend& backend, const Problem& problem,
   }
   input_is_intact_ = true;
   Inspection inspection = passes.results().inspection;
-  // The second launch's failure goes first, since only it can tell unwritten pixels from wrong ones.
+  // The second launch's failure goes first, since only it can tell unwritten pixels from wrong
+  // ones.
   if (inspection.verdict.passed() && first_failure_ && first_failure_->second == problem)
     inspection.verdict = first_failure_->first;
   return {inspection, *guards_};

@@ -44,7 +44,8 @@ void try_padded_rows(CaseRunner& runner, const SweepPlan& plan, SweepReport& rep
 }
 
 /// These come last, because the search for a cause can repeat only what it can generate.
-void try_images(CaseRunner& runner, const SweepPlan& plan, const Progress& progress, SweepReport& report) {
+void try_images(CaseRunner& runner, const SweepPlan& plan, const Progress& progress,
+                SweepReport& report) {
   for (const SourceLoader& load : plan.images) {
     const Source source = load();
     progress(1, source.file);
@@ -54,7 +55,8 @@ void try_images(CaseRunner& runner, const SweepPlan& plan, const Progress& progr
       if (report.passed() && !tried.passed()) {
         report.diagnosis.push_back(formatted(
             "It is right on generated images of the same size, but not on {}: look for a range of "
-            "values, or a run of equal pixels, that it treats apart.", source.file));
+            "values, or a run of equal pixels, that it treats apart.",
+            source.file));
       }
       report.cases.push_back(tried);
     } catch (const CapacityError& error) {
@@ -64,7 +66,8 @@ void try_images(CaseRunner& runner, const SweepPlan& plan, const Progress& progr
 }
 
 /// What follows the steps: values, then the cause of a failure or else padded rows, then images.
-void follow_up(CaseRunner& runner, const SweepPlan& plan, const Progress& progress, SweepReport& report) {
+void follow_up(CaseRunner& runner, const SweepPlan& plan, const Progress& progress,
+               SweepReport& report) {
   ValueSample values;
   if (runner.hangs() < kMostHangs && !plan.problem.reference) {
     // Values outside [0, 1] could fail a kernel that the user has chosen not to give them to.
@@ -113,9 +116,8 @@ SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
 bool passes_sweep(CaseRunner& runner, const SweepPlan& plan) {
   SweepReport report;
   SweepSteps sweep(runner, plan, report);
-  return std::ranges::all_of(plan.steps, [&](const SweepStep& step) {
-    return sweep.take(step) && report.passed();
-  });
+  return std::ranges::all_of(
+      plan.steps, [&](const SweepStep& step) { return sweep.take(step) && report.passed(); });
 }
 
 }  // namespace lumascope

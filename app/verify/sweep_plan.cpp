@@ -64,7 +64,8 @@ SweepPlan SweepPlan::full(const Problem& problem, BackendKind backend) {
   if (size.height <= kMaxSide && size.pixels() <= kMaxPixels) {
     plan.steps.push_back({size, Kind::large});
   } else {
-    plan.notes.emplace_back("An input past 2³¹ bytes was left out: no image of these pixels is so large.");
+    plan.notes.emplace_back(
+        "An input past 2³¹ bytes was left out: no image of these pixels is so large.");
   }
   return plan;
 }

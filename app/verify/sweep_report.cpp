@@ -30,10 +30,12 @@ std::string failure_table(const std::vector<SweepCase>& cases) {
     const auto count = [&](std::int64_t pixels) {
       return failure.fault.empty() ? grouped(pixels) : "-";
     };
-    table.push_back({to_string(failure.size), failure.image.empty() ? std::string(name_of(kPatterns, failure.pattern)) : failure.image,
-                     count(failure.audit.verdict.wrong), count(failure.audit.verdict.unwritten),
-                     grouped(failure.audit.guards.overrun),
-                     is_repeat ? "the same fault" : remarks_on(failure)});
+    table.push_back(
+        {to_string(failure.size),
+         failure.image.empty() ? std::string(name_of(kPatterns, failure.pattern)) : failure.image,
+         count(failure.audit.verdict.wrong), count(failure.audit.verdict.unwritten),
+         grouped(failure.audit.guards.overrun),
+         is_repeat ? "the same fault" : remarks_on(failure)});
   }
   if (table.size() <= kMostRows + 1) return format_table(table, "<<>>><");
   const std::int64_t more = std::ssize(table) - kMostRows - 1;

@@ -24,10 +24,10 @@ class SweepSteps {
     const std::string size = to_string(step.size);
     if (runner_.hangs() >= kMostHangs || elapsed_.seconds() > plan_.total_seconds) {
       notes_.push_back(formatted("After {}, the sizes from {} on were left out.",
-                                runner_.hangs() >= kMostHangs
-                                    ? counted(runner_.hangs(), "hang")
-                                    : formatted("{:g} s", plan_.total_seconds),
-                                size));
+                                 runner_.hangs() >= kMostHangs
+                                     ? counted(runner_.hangs(), "hang")
+                                     : formatted("{:g} s", plan_.total_seconds),
+                                 size));
       return false;
     }
     try {
@@ -47,7 +47,7 @@ class SweepSteps {
     LeftOut& sizes = known->second;
     const std::int64_t more = sizes.count++;
     notes_[sizes.note] = formatted("Left out at {}{}: {}.", sizes.first,
-                                  more == 0 ? "" : " and " + counted(more, "more size"), reason);
+                                   more == 0 ? "" : " and " + counted(more, "more size"), reason);
   }
 
   /// Nobody asked for this size, so a right kernel must not fail for want of time or memory.
@@ -61,7 +61,8 @@ class SweepSteps {
 
   void run_patterns(const SweepStep& step) {
     // It is listed at once, so that its failure stands even if what follows runs out of memory.
-    SweepCase& first = cases_.emplace_back(runner_.run(plan_.problem, step.size, plan_.patterns.front()));
+    SweepCase& first =
+        cases_.emplace_back(runner_.run(plan_.problem, step.size, plan_.patterns.front()));
     if (first.fault.empty() && step.size.pixels() > most_pixels_) {
       most_pixels_ = step.size.pixels();
       seconds_per_pixel_ = runner_.seconds_per_run() / static_cast<double>(most_pixels_);
@@ -85,7 +86,7 @@ class SweepSteps {
       runner_.run_fenced(plan_.problem, result);
     } catch (const CapacityError&) {
       notes_.push_back(formatted("At {} there was no memory to look for reads outside the input.",
-                                to_string(result.size)));
+                                 to_string(result.size)));
     }
     if (!result.audit.guards.overread) return;
     // Starts the next process, to count that too.
@@ -93,7 +94,7 @@ class SweepSteps {
     overread_seconds_ += looking.seconds();
     if (overread_seconds_ <= kMostOverreadSeconds) return;
     notes_.push_back(formatted("After {}, reads outside the input were no longer looked for.",
-                              to_string(result.size)));
+                               to_string(result.size)));
   }
 
   CaseRunner& runner_;

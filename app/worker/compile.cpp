@@ -12,7 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> compiler_of(const KernelSpec& spec) {
-  return spec.kind == KernelKind::cpp_file ? find_compiler("CXX", "c++") : find_compiler("CUDACXX", "nvcc");
+  return spec.kind == KernelKind::cpp_file ? find_compiler("CXX", "c++")
+                                           : find_compiler("CUDACXX", "nvcc");
 }
 
 std::vector<std::string> compiler_command(const KernelSpec& spec, const fs::path& source,
@@ -20,10 +21,12 @@ std::vector<std::string> compiler_command(const KernelSpec& spec, const fs::path
   // With later forms of DWARF, addr2line overlooks the #line marks in a rewritten file.
   std::vector<std::string> command = compiler_of(spec);
   if (spec.kind == KernelKind::cpp_file) {
-    command.insert(command.end(), {"-march=native", "-std=c++20", "-fPIC", "-pthread", "-gdwarf-4", "-g1", "-x", "c++"});
+    command.insert(command.end(), {"-march=native", "-std=c++20", "-fPIC", "-pthread", "-gdwarf-4",
+                                   "-g1", "-x", "c++"});
   } else {
     // Uncompressed, the PTX can be read from the result.
-    command.insert(command.end(), {formatted("-arch=sm_{}", device.architecture), "-lineinfo", "--no-compress", "-x", "cu"});
+    command.insert(command.end(), {formatted("-arch=sm_{}", device.architecture), "-lineinfo",
+                                   "--no-compress", "-x", "cu"});
   }
   if (spec.kind == KernelKind::cuda_file && target == Target::library) {
     command.insert(command.end(),
@@ -54,7 +57,8 @@ std::string recipe_of(const std::vector<std::string>& command, const KernelSpec&
   // The user's flags and variables may hold relative paths, and -march=native means this device.
   const bool may_be_relative = !spec.options.compiler_flags.empty() || !variables.empty();
   std::int64_t installed = 0;
-  for (const std::string& word : compiler_of(spec)) installed = std::max(installed, change_time(word));
+  for (const std::string& word : compiler_of(spec))
+    installed = std::max(installed, change_time(word));
   return formatted("{}\n{}\n{}\n{}{}", join(command, "\n"), installed, device.name,
                    may_be_relative ? fs::current_path().string() : "", variables);
 }

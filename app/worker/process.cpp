@@ -32,13 +32,14 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 void inherit_environment(std::vector<std::string>& variables) {
   const auto name_in = [](std::string_view entry) { return entry.substr(0, entry.find('=')); };
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (std::ranges::count(variables, name_in(*entry), name_in) == 0) variables.emplace_back(*entry);
+    if (std::ranges::count(variables, name_in(*entry), name_in) == 0)
+      variables.emplace_back(*entry);
   }
 }
 
 /// Returns an errno value.
-int spawn(pid_t& pid, std::vector<std::string>& command, std::vector<std::string>& variables, int socket,
-          const std::filesystem::path& log, const std::optional<PrintPipe>& prints) {
+int spawn(pid_t& pid, std::vector<std::string>& command, std::vector<std::string>& variables,
+          int socket, const std::filesystem::path& log, const std::optional<PrintPipe>& prints) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   if (prints) posix_spawn_file_actions_adddup2(&files, prints->inlet(), STDERR_FILENO);
@@ -80,7 +81,8 @@ bool reap(pid_t child, double limit_seconds) {
   return true;
 }
 
-Process::Process(std::vector<std::string> command, const std::filesystem::path& log, std::vector<std::string> variables) {
+Process::Process(std::vector<std::string> command, const std::filesystem::path& log,
+                 std::vector<std::string> variables) {
   inherit_environment(variables);
   if (log.empty()) prints_.emplace();
   std::array<int, 2> ends{};

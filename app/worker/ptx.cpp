@@ -34,7 +34,8 @@ std::string_view between(std::string_view text, std::string_view before, std::st
 /// Of `cp.async.ca.shared.global [%r1], [%rd2], 4;`. A bulk copy counts as the widest load.
 int copy_width(std::string_view line) {
   const std::vector<std::string_view> operands = pieces_of(line.substr(0, line.find(';')), ',');
-  return operands.size() < 3 || has(line, ".bulk") ? 16 : parse_number<int>(operands[2]).value_or(16);
+  return operands.size() < 3 || has(line, ".bulk") ? 16
+                                                   : parse_number<int>(operands[2]).value_or(16);
 }
 
 /// One line, such as `@%p1 ld.global.v4.u8 {%rs1, %rs2, %rs3, %rs4}, [%rd5+4];`.

@@ -38,7 +38,8 @@ std::vector<std::string> find_compiler(const char* variable, const char* name) {
   // A path with spaces in it needs no quotes when it stands alone.
   std::vector<std::string> command = find_tool(text) ? std::vector{text} : split_shell_words(text);
   if (!find_tool(command.front())) {
-    throw KernelError("cannot find the compiler {}: install it, or set {} to its path", command.front(), variable);
+    throw KernelError("cannot find the compiler {}: install it, or set {} to its path",
+                      command.front(), variable);
   }
   for (std::string& word : command) {
     if (word.starts_with('-')) break;

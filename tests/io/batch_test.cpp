@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/error.hpp"
+#include "io/listing.hpp"
 #include "support.hpp"
 
 namespace lumascope {
@@ -36,11 +37,13 @@ class Batch : public FileTest {
       const std::function<PackedImage(const PackedImage&)>& to_gray) const {
     std::vector<ConversionResult> results;
     const auto caller = std::this_thread::get_id();
-    convert_files(plan_conversions(inputs, folder / "out/deep/", format), {}, to_gray,
-                  [&](const ConversionResult& result) {
-                    EXPECT_EQ(std::this_thread::get_id(), caller);
-                    results.push_back(result);
-                  });
+    convert_files(
+        plan_conversions(inputs, folder / "out/deep/", format), {},
+        [&](PackedImage rgb, const Conversion&) { return to_gray(rgb); },
+        [&](const ConversionResult& result) {
+          EXPECT_EQ(std::this_thread::get_id(), caller);
+          results.push_back(result);
+        });
     return results;
   }
 };

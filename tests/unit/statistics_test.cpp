@@ -154,8 +154,8 @@ TEST(Regression, AllowsForTheOffsetBetweenProcesses) {
   const auto run = [](double median) {
     return Baseline{"H100", {{"float4", {512, 512}, "sustained", "", false, median}}};
   };
-  EXPECT_EQ(find_regressions(run(4.33), run(4.54), 0.25).regressed, 0);
-  EXPECT_EQ(find_regressions(run(4.33), run(4.73), 0.25).regressed, 1);
+  EXPECT_EQ(find_regressions(run(4.33), run(4.54), 0.25).count(), 0);
+  EXPECT_EQ(find_regressions(run(4.33), run(4.73), 0.25).count(), 1);
 }
 
 TEST(Regression, NeedsMoreThanNoise) {
@@ -164,12 +164,12 @@ TEST(Regression, NeedsMoreThanNoise) {
     return find_regressions(before,
                             {"H100", {{"tuned", {8, 4}, timing, "", false, median, spread}}}, 0);
   };
-  EXPECT_EQ(against(101.5, 0).regressed, 0);
-  EXPECT_EQ(against(103, 0).regressed, 1);
-  EXPECT_EQ(against(103, 2).regressed, 0);
-  EXPECT_EQ(against(50, 0).regressed, 0);
-  EXPECT_TRUE(against(400, 500).table.ends_with("too noisy to tell\n"));
-  EXPECT_EQ(against(200, 0, "sustained").compared, 0);
+  EXPECT_EQ(against(101.5, 0).count(), 0);
+  EXPECT_EQ(against(103, 0).count(), 1);
+  EXPECT_EQ(against(103, 2).count(), 0);
+  EXPECT_EQ(against(50, 0).count(), 0);
+  EXPECT_TRUE(to_string(against(400, 500)).ends_with("too noisy to tell\n"));
+  EXPECT_EQ(against(200, 0, "sustained").changes.size(), 0);
 }
 
 }  // namespace

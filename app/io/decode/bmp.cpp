@@ -26,7 +26,8 @@ struct Bitmap {
   std::string table;  ///< Three masks, or a palette of four bytes an entry.
 
   bool has_runs() const {
-    return (compression == kRunsOf8Bits && depth == 8) || (compression == kRunsOf4Bits && depth == 4);
+    return (compression == kRunsOf8Bits && depth == 8) ||
+           (compression == kRunsOf4Bits && depth == 4);
   }
 };
 
@@ -66,7 +67,8 @@ Bitmap read_header(InputFile& file) {
   if (bitmap.compression == kBitFields && (bitmap.depth == 16 || bitmap.depth == 32)) {
     bitmap.table = file.read(12);
   } else if (bitmap.compression != kUncompressed && !bitmap.has_runs()) {
-    throw InputError("BMP with compression {}, such as JPEG or PNG inside, is not supported", bitmap.compression);
+    throw InputError("BMP with compression {}, such as JPEG or PNG inside, is not supported",
+                     bitmap.compression);
   } else if (bitmap.depth <= 8) {
     file.seek(kFileHeaderBytes + header_bytes);
     bitmap.table =

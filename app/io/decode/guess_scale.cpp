@@ -20,10 +20,11 @@ void guess_scale(LoadedImage& image, StoredType type, const ReadOptions& options
   for (float& sample : samples) sample /= static_cast<float>(white);
 
   image.depth = std::max(bits, 8);
-  image.notes.push_back(
-      formatted("The integers run from {:.0f} to {:.0f} and have no stated scale; {:.0f} was taken as white.",
-                least, most, white));
-  if (options.as_bytes) image.pixels = repack(image.pixels.view(), {ChannelOrder::rgb, SampleType::u8});
+  image.notes.push_back(formatted(
+      "The integers run from {:.0f} to {:.0f} and have no stated scale; {:.0f} was taken as white.",
+      least, most, white));
+  if (options.as_bytes)
+    image.pixels = repack(image.pixels.view(), {ChannelOrder::rgb, SampleType::u8});
 }
 
 }  // namespace lumascope

@@ -20,7 +20,8 @@ void require_heif(const heif_error& error) {
 LoadedImage decode_heif(InputFile& file, const ReadOptions& options) {
   const std::string bytes = file.read(file.size());
   const Owner<heif_context, heif_context_free> context(heif_context_alloc());
-  require_heif(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(), nullptr));
+  require_heif(heif_context_read_from_memory_without_copy(context.get(), bytes.data(), bytes.size(),
+                                                          nullptr));
   heif_image_handle* primary = nullptr;
   require_heif(heif_context_get_primary_image_handle(context.get(), &primary));
   const Owner<heif_image_handle, heif_image_handle_release> primary_owner(primary);
@@ -32,9 +33,9 @@ LoadedImage decode_heif(InputFile& file, const ReadOptions& options) {
   how->strict_decoding = 1;
   const bool deep = heif_image_handle_get_luma_bits_per_pixel(primary) > 8;
   heif_image* rgb = nullptr;
-  require_heif(heif_decode_image(primary, &rgb, heif_colorspace_RGB,
-                                 deep ? heif_chroma_interleaved_RRGGBB_LE : heif_chroma_interleaved_RGB,
-                                 how.get()));
+  require_heif(heif_decode_image(
+      primary, &rgb, heif_colorspace_RGB,
+      deep ? heif_chroma_interleaved_RRGGBB_LE : heif_chroma_interleaved_RGB, how.get()));
   const Owner<heif_image, heif_image_release> rgb_owner(rgb);
   report_progress(options, 8, 10);
 
@@ -45,7 +46,8 @@ LoadedImage decode_heif(InputFile& file, const ReadOptions& options) {
   const std::uint8_t* pixels = heif_image_get_plane_readonly(rgb, kAll, &pitch);
   Canvas canvas(size, options.as_bytes);
   canvas.paint({{}, size}, pixels,
-               {deep ? StoredType::u16 : StoredType::u8, 3, static_cast<float>((1 << depth) - 1), std::endian::little},
+               {deep ? StoredType::u16 : StoredType::u8, 3, static_cast<float>((1 << depth) - 1),
+                std::endian::little},
                Plane::all, pitch);
   LoadedImage image{.pixels = canvas.finish(), .depth = depth};
   if (bytes.substr(8, 4) == "avis") image.notes.emplace_back(kFirstFrameNote);

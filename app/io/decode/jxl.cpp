@@ -30,7 +30,8 @@ void refuse_inks(const JxlDecoder* jxl, const JxlBasicInfo& info) {
 /// come out so, far darker than its source, unless sRGB is asked for.
 bool choose_colours(JxlDecoder* jxl, const JxlBasicInfo& info) {
   JxlColorEncoding colours{};
-  if (JxlDecoderGetColorAsEncodedProfile(jxl, JXL_COLOR_PROFILE_TARGET_ORIGINAL, &colours) == JXL_DEC_SUCCESS)
+  if (JxlDecoderGetColorAsEncodedProfile(jxl, JXL_COLOR_PROFILE_TARGET_ORIGINAL, &colours) ==
+      JXL_DEC_SUCCESS)
     return colours.transfer_function == JXL_TRANSFER_FUNCTION_LINEAR;
   if (info.uses_original_profile == JXL_FALSE) {
     JxlColorEncodingSetToSRGB(&colours, TO_JXL_BOOL(info.num_color_channels == 1));
@@ -40,8 +41,10 @@ bool choose_colours(JxlDecoder* jxl, const JxlBasicInfo& info) {
 }
 
 std::pair<JxlDataType, StoredType> sample_type_of(const JxlBasicInfo& info) {
-  if (info.exponent_bits_per_sample == 0 && info.bits_per_sample == 8) return {JXL_TYPE_UINT8, StoredType::u8};
-  if (info.exponent_bits_per_sample == 0 && info.bits_per_sample == 16) return {JXL_TYPE_UINT16, StoredType::u16};
+  if (info.exponent_bits_per_sample == 0 && info.bits_per_sample == 8)
+    return {JXL_TYPE_UINT8, StoredType::u8};
+  if (info.exponent_bits_per_sample == 0 && info.bits_per_sample == 16)
+    return {JXL_TYPE_UINT16, StoredType::u16};
   return {JXL_TYPE_FLOAT, StoredType::f32};
 }
 
@@ -55,7 +58,8 @@ LoadedImage decode_jxl(InputFile& file, const ReadOptions& options) {
   if (!threads || !jxl) throw std::bad_alloc();
   require_jxl(JxlDecoderSetParallelRunner(jxl, JxlThreadParallelRunner, threads.get()));
   require_jxl(JxlDecoderSubscribeEvents(jxl, JXL_DEC_COLOR_ENCODING | JXL_DEC_FULL_IMAGE));
-  require_jxl(JxlDecoderSetInput(jxl, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()));
+  require_jxl(
+      JxlDecoderSetInput(jxl, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()));
 
   // The size is already that of the upright image, and libjxl does the turning.
   require_jxl(JxlDecoderProcessInput(jxl), JXL_DEC_COLOR_ENCODING);
@@ -63,7 +67,8 @@ LoadedImage decode_jxl(InputFile& file, const ReadOptions& options) {
   require_jxl(JxlDecoderGetBasicInfo(jxl, &info));
   const Size size = checked_size(info.xsize, info.ysize);
   refuse_inks(jxl, info);
-  LoadedImage image{.scene_linear = choose_colours(jxl, info), .depth = std::max<int>(static_cast<int>(info.bits_per_sample), 8)};
+  LoadedImage image{.scene_linear = choose_colours(jxl, info),
+                    .depth = std::max<int>(static_cast<int>(info.bits_per_sample), 8)};
   require_jxl(JxlDecoderProcessInput(jxl), JXL_DEC_NEED_IMAGE_OUT_BUFFER);
   report_progress(options, 1, 10);
 

@@ -97,7 +97,8 @@ LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
     read_row(file, words, pnm, row);
     canvas.paint({{0, y}, {pnm.size.width, 1}}, row.data(), format);
   }
-  LoadedImage image{.pixels = canvas.finish(), .depth = std::max<int>(std::bit_width<unsigned>(pnm.maximum), 8)};
+  LoadedImage image{.pixels = canvas.finish(),
+                    .depth = std::max<int>(std::bit_width<unsigned>(pnm.maximum), 8)};
   if (pnm.ascii() && words.ended_with_file() && std::int64_t{row.back()} * 10 <= pnm.maximum) {
     image.notes.emplace_back("No line end follows the last sample, so it may have lost digits.");
   }

@@ -12,9 +12,9 @@ LoadedImage decode_npy(InputFile& file, const ReadOptions& options) {
 
   // Fortran order reverses the axes: the image is transposed and its channels change ends.
   const bool as_bytes = options.as_bytes && array.has_scale;
-  Canvas canvas = array.fortran_order
-                      ? Canvas({array.size.height, array.size.width}, as_bytes, Orientation::left_top)
-                      : Canvas(array.size, as_bytes);
+  Canvas canvas = array.fortran_order ? Canvas({array.size.height, array.size.width}, as_bytes,
+                                               Orientation::left_top)
+                                      : Canvas(array.size, as_bytes);
   read_raster(file, canvas, array.format, array.channels_first != array.fortran_order, options);
   LoadedImage image{.pixels = canvas.finish(),
                     .notes = array.notes,

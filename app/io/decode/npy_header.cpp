@@ -47,7 +47,7 @@ NpyImage of_dtype(std::string_view value) {
   const std::string_view dtype = enclosed(value, '\'', '\'');
   using enum StoredType;
   constexpr std::pair<std::string_view, StoredType> kTypes[] = {
-      {"b1", u8}, {"u1", u8},  {"u2", u16}, {"u4", u32}, {"u8", u64}, {"i1", i8},
+      {"b1", u8},  {"u1", u8},  {"u2", u16}, {"u4", u32}, {"u8", u64}, {"i1", i8},
       {"i2", i16}, {"i4", i32}, {"i8", i64}, {"f2", f16}, {"f4", f32}, {"f8", f64}};
   for (const auto& [name, type] : kTypes) {
     if (dtype.substr(dtype.find_first_of("<>|=") == 0 ? 1 : 0) != name) continue;
@@ -59,7 +59,8 @@ NpyImage of_dtype(std::string_view value) {
     if (name == "b1") image.notes.emplace_back("The array is boolean; True was taken as white.");
     return image;
   }
-  throw InputError("dtype '{:.16}' is not supported: use bool, an integer type or float16 to 64", dtype);
+  throw InputError("dtype '{:.16}' is not supported: use bool, an integer type or float16 to 64",
+                   dtype);
 }
 
 Shape parse_shape(std::string_view tuple) {
@@ -128,8 +129,9 @@ NpyImage read_npy_header(InputFile& file, ArrayLayout layout) {
     throw InputError("a batch in Fortran order is not supported: save numpy.ascontiguousarray(a)");
   }
   if (image.batch > 1) {
-    image.notes.push_back(formatted("Shape ({}) was taken as a batch of {} images; the first was read.",
-                                    tuple, grouped(image.batch)));
+    image.notes.push_back(
+        formatted("Shape ({}) was taken as a batch of {} images; the first was read.", tuple,
+                  grouped(image.batch)));
   }
   if (shape.size() == 3) take_channels(shape, tuple, layout, image);
   image.size = checked_size(shape[1], shape[0]);

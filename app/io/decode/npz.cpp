@@ -44,13 +44,15 @@ class Unzipped {
       std::fwrite(block.data(), 1, std::clamp<std::int64_t>(bytes, 0, count), stream_.get());
     }
     if (verify) require_zip(zip, mz_zip_reader_extract_iter_free(reader.release()) != 0);
-    if (std::fflush(stream_.get()) != 0 || std::ferror(stream_.get()) != 0) throw_errno("cannot unpack");
+    if (std::fflush(stream_.get()) != 0 || std::ferror(stream_.get()) != 0)
+      throw_errno("cannot unpack");
   }
 
   /// Makes the file as long as the whole member. The part that was not kept takes no memory.
   InputFile open(const Member& member) const {
     const int descriptor = fileno(stream_.get());
-    if (ftruncate(descriptor, static_cast<off_t>(member.m_uncomp_size)) != 0) throw_errno("cannot unpack");
+    if (ftruncate(descriptor, static_cast<off_t>(member.m_uncomp_size)) != 0)
+      throw_errno("cannot unpack");
     return InputFile(formatted("/proc/self/fd/{}", descriptor));
   }
 

@@ -27,8 +27,7 @@ void read_strips(const TiffFile& tiff, TiffPainter& painter, Size size,
   }
 }
 
-void read_tiles(const TiffFile& tiff, TiffPainter& painter, Size size,
-                const ReadOptions& options) {
+void read_tiles(const TiffFile& tiff, TiffPainter& painter, Size size, const ReadOptions& options) {
   const auto [width, height] = size;
   auto tile = block_buffer(tiff, TIFFTileSize64(tiff.get()));
   const std::int64_t pitch = TIFFTileRowSize(tiff.get());
@@ -40,8 +39,8 @@ void read_tiles(const TiffFile& tiff, TiffPainter& painter, Size size,
       for (int plane = 0; plane < painter.planes(); ++plane) {
         tiff.check(TIFFReadTile(tiff.get(), tile.data(), left, top, 0, plane) > 0);
         for (int y = 0; y < std::min(step.height, height - top); ++y) {
-          painter.paint({left, top + y}, std::min(step.width, width - left),
-                        &tile[y * pitch], plane);
+          painter.paint({left, top + y}, std::min(step.width, width - left), &tile[y * pitch],
+                        plane);
         }
       }
     }
@@ -63,7 +62,8 @@ LoadedImage read_converted(const TiffFile& tiff, Size size, const ReadOptions& o
       TIFFReadRGBAImageOriented(tiff.get(), size.width, size.height, rgba.get(), orientation, 1));
   Canvas canvas(size, options.as_bytes, static_cast<Orientation>(orientation));
   canvas.paint({{}, size}, rgba.get(), {.samples = 4});
-  return {.pixels = canvas.finish(), .notes = {"Colours were converted to 8-bit RGB without a colour profile."}};
+  return {.pixels = canvas.finish(),
+          .notes = {"Colours were converted to 8-bit RGB without a colour profile."}};
 }
 
 }  // namespace

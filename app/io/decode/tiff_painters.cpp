@@ -82,13 +82,16 @@ class SamplePainter : public TiffPainter {
         type_(stored_type(tiff)),
         canvas_(size, options.as_bytes && !is_signed_, tiff_orientation(tiff)) {
     if (photometric == PHOTOMETRIC_PALETTE) {
-      tiff.check(TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &palette_[0], &palette_[1], &palette_[2]));
+      tiff.check(
+          TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &palette_[0], &palette_[1], &palette_[2]));
     }
     if ((inverted_ || palette_[0]) && type_ != StoredType::u16) {
-      throw InputError("min-is-white and palette TIFF must have unsigned integers of up to 16 bits");
+      throw InputError(
+          "min-is-white and palette TIFF must have unsigned integers of up to 16 bits");
     }
     if (is_signed_) maximum_ = 1;
-    if (type_ == StoredType::u16) maximum_ = palette_[0] ? palette_maximum() : (1 << layout_.bits) - 1;
+    if (type_ == StoredType::u16)
+      maximum_ = palette_[0] ? palette_maximum() : (1 << layout_.bits) - 1;
   }
 
   int planes() const override { return layout_.planes; }
@@ -101,7 +104,8 @@ class SamplePainter : public TiffPainter {
       unpack(row, count);
     } else {
       for (std::int64_t x = 0; x < count; ++x)
-        std::memcpy(&bytes_[x * pixel_bytes], row + x * layout_.stride * layout_.bits / 8, pixel_bytes);
+        std::memcpy(&bytes_[x * pixel_bytes], row + x * layout_.stride * layout_.bits / 8,
+                    pixel_bytes);
     }
     canvas_.paint({start, {count, 1}}, bytes_.data(), format,
                   layout_.planes == 1 ? Plane::all : static_cast<Plane>(plane));
@@ -166,7 +170,8 @@ class ColourPainter : public TiffPainter {
         pixels_(std::make_unique_for_overwrite<Samples[]>(size.pixels())) {
     if (stored_type(tiff) != StoredType::u16 || layout_.bits % 8 != 0 ||
         tiff.tag<std::uint16_t>(TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK) {
-      throw InputError("this TIFF's colours are not supported: use gray, RGB, or CMYK or Lab of 8 or 16 bits");
+      throw InputError(
+          "this TIFF's colours are not supported: use gray, RGB, or CMYK or Lab of 8 or 16 bits");
     }
     constexpr float kBetweenD65AndD50 = 0.33F;  // In the x of their chromaticities.
     const float* white = nullptr;
@@ -215,7 +220,8 @@ class ColourPainter : public TiffPainter {
     // with 128 for zero in ICC's.
     const auto axis = [&](int c) {
       const auto wide = static_cast<std::uint16_t>(stored[c] << (16 - layout_.bits));
-      const int centred = photometric_ == PHOTOMETRIC_CIELAB ? static_cast<std::int16_t>(wide) : wide - 0x8000;
+      const int centred =
+          photometric_ == PHOTOMETRIC_CIELAB ? static_cast<std::int16_t>(wide) : wide - 0x8000;
       return static_cast<float>(centred) / 256;
     };
     return srgb_of_lab({100 * unit(0), axis(1), axis(2)}, white_);
@@ -232,8 +238,10 @@ class ColourPainter : public TiffPainter {
 
 std::unique_ptr<TiffPainter> make_tiff_painter(const TiffFile& tiff, int photometric, Size size,
                                                const ReadOptions& options) {
-  if (photometric <= PHOTOMETRIC_PALETTE) return std::make_unique<SamplePainter>(tiff, photometric, size, options);
-  if (photometric == PHOTOMETRIC_SEPARATED || photometric == PHOTOMETRIC_CIELAB || photometric == PHOTOMETRIC_ICCLAB)
+  if (photometric <= PHOTOMETRIC_PALETTE)
+    return std::make_unique<SamplePainter>(tiff, photometric, size, options);
+  if (photometric == PHOTOMETRIC_SEPARATED || photometric == PHOTOMETRIC_CIELAB ||
+      photometric == PHOTOMETRIC_ICCLAB)
     return std::make_unique<ColourPainter>(tiff, photometric, size, options);
   return nullptr;
 }

@@ -36,7 +36,8 @@ std::optional<Problem> right_problem(CaseRunner& runner, const SweepPlan& plan,
   std::vector<Pattern> patterns = plan.patterns;
   if (patterns.front() != Pattern::noise) patterns.insert(patterns.begin(), Pattern::noise);
   for (const Pattern pattern : patterns) {
-    checker.run(runner.backend(), runner.kernel(), {kTrialSize, {pattern, plan.seed}}, plan.problem.in(formats));
+    checker.run(runner.backend(), runner.kernel(), {kTrialSize, {pattern, plan.seed}},
+                plan.problem.in(formats));
     std::erase_if(problems, [&](const Problem& problem) {
       return !checker.examine(runner.backend(), problem).inspection.verdict.passed();
     });
