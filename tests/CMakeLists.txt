@@ -11,13 +11,14 @@ add_executable(lumascope_tests
   engine/frame_test.cpp engine/live_kernel_test.cpp
   gpu/interop_test.cpp gpu/library_test.cpp gpu/memory_test.cpp
   library/formats_test.cpp library/simd_test.cpp
-  screenshots/canvas_test.cpp screenshots/golden.cpp screenshots/overlay_test.cpp
-  screenshots/ui_test.cpp
+  screenshots/canvas_test.cpp screenshots/everyday_test.cpp screenshots/golden.cpp
+  screenshots/overlay_test.cpp screenshots/ui_test.cpp
   soak/soak_test.cpp
   support/devices.cpp support/main.cpp support/stage.cpp support/vulkan_memory.cpp
-  unit/advice_test.cpp unit/bare_build_test.cpp unit/camera_test.cpp unit/diagnosis_test.cpp
-  unit/file_watch_test.cpp unit/judge_test.cpp unit/kernel_cache_test.cpp unit/parsing_test.cpp
-  unit/route_test.cpp unit/statistics_test.cpp unit/waiting_test.cpp)
+  unit/advice_test.cpp unit/bare_build_test.cpp unit/camera_test.cpp unit/container_test.cpp
+  unit/diagnosis_test.cpp unit/file_watch_test.cpp unit/judge_test.cpp unit/kernel_cache_test.cpp
+  unit/parsing_test.cpp unit/route_test.cpp unit/statistics_test.cpp unit/summary_test.cpp
+  unit/waiting_test.cpp)
 target_include_directories(lumascope_tests PRIVATE .)
 target_link_libraries(lumascope_tests PRIVATE lumascope_ui GTest::gtest)
 target_link_options(lumascope_tests PRIVATE LINKER:--wrap=vkAllocateMemory,--wrap=vkFreeMemory)
@@ -57,8 +58,8 @@ function(add_program_test module kind)
   set_tests_properties(cli.${module} PROPERTIES LABELS ${kind} SKIP_RETURN_CODE 77 TIMEOUT 1500)
 endfunction()
 
-foreach(module usage bench kernels inference sweeps diagnosis pixels python_kernels window
-               displays serve edit_loop reference browser shipping)
+foreach(module usage files reports bench kernels near_misses inference sweeps diagnosis pixels
+               python_kernels window displays serve edit_loop reference browser shipping)
   add_program_test(${module} cpu)
 endforeach()
 add_program_test(gpu gpu)

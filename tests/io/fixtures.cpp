@@ -85,6 +85,27 @@ std::string npy(const std::string& dtype, const std::string& shape, const std::s
          little_endian_bytes(header.size(), version == 1 ? 2 : 4) + header + data;
 }
 
+std::string npz(const std::map<std::string, std::string>& members) {
+  const auto two = [](std::size_t value) { return little_endian_bytes(value, 2); };
+  std::string stored;
+  std::string directory;
+  for (const auto& [name, data] : members) {
+    const std::string facts = two(20) + std::string(8, '\0') +
+                              u32(libdeflate_crc32(0, data.data(), data.size())) +
+                              u32(data.size()) + u32(data.size()) + two(name.size()) + two(0);
+    directory += formatted("PK\1\2{}{}{}{}{}", two(20), facts, std::string(10, '\0'),
+                           u32(stored.size()), name);
+    stored += formatted("PK\3\4{}{}{}", facts, name, data);
+  }
+  return stored + directory + "PK\5\6" + u32(0) + two(members.size()) + two(members.size()) +
+         u32(directory.size()) + u32(stored.size()) + two(0);
+}
+
+std::string qoi(Size size, const std::string& codes) {
+  return "qoif" + big_endian_bytes(size.width, 4) + big_endian_bytes(size.height, 4) +
+         bytes({4, 0}) + codes + bytes({0, 0, 0, 0, 0, 0, 0, 1});
+}
+
 std::map<std::string, std::string> one_of_each() {
   const std::string data(48, '\1');
   const std::string runs = bytes({2, 2, 0, 8, 136, 64, 136, 32, 132, 1, 4, 1, 2, 3, 4, 136, 129});
@@ -93,6 +114,8 @@ std::map<std::string, std::string> one_of_each() {
       {"bmp", bmp({4, 4}, 24, data)},
       {"palette-bmp", bmp({4, 4}, 8, data.substr(0, 16), data)},
       {"masks-bmp", bmp({4, 6}, 16, data, u32(0xf800) + u32(0x7e0) + u32(0x1f), 3)},
+      {"rle-bmp", bmp({3, 2}, 8, bytes({3, 1, 0, 0, 0, 3, 2, 0, 1, 0, 0, 0, 0, 1}), data, 1)},
+      {"qoi", qoi({2, 2}, bytes({0xfe, 1, 2, 3, 0x7f, 0xa2, 0x88, 0xc0}))},
       {"tga", tga({4, 4}, 2, 24, 0, data)},
       {"rle-tga", tga({2, 2}, 11, 8, 0, bytes({0x81, 7, 1, 8, 9}))},
       {"gif", gif({2, 2}, gif_frame({2, 2}, {0, 1, 2, 3}) + gif_frame({1, 1}, {1}))},
@@ -103,8 +126,11 @@ std::map<std::string, std::string> one_of_each() {
       {"pbm", "P4 16 24\n" + data},
       {"pgm", "P5 4 6 1000\n" + data},
       {"ppm", "P6 4 4 255\n" + data},
+      {"pam", "P7\nWIDTH 4\nHEIGHT 3\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\n" + data},
       {"pfm", "PF\n2 2\n-1.0\n" + data},
       {"npy", npy("<f4", "2, 2, 3", data)},
+      {"batch-npy", npy("<i2", "2, 2, 2, 3", data)},
+      {"npz", npz({{"a.npy", npy("|u1", "4, 4, 3", data)}})},
       {"fortran-npy", npy(">u2", "1, 3, 4, 2", data, true, 2)},
   };
 }

@@ -40,6 +40,11 @@ std::string hdr(const std::string& axes, const std::string& data,
 std::string npy(const std::string& dtype, const std::string& shape, const std::string& data,
                 bool fortran = false, int version = 1);
 
+/// A ZIP archive of these members, not compressed.
+std::string npz(const std::map<std::string, std::string>& members);
+
+std::string qoi(Size size, const std::string& codes);
+
 /// A small valid file of each kind above and of Netpbm, by name.
 std::map<std::string, std::string> one_of_each();
 

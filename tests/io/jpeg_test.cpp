@@ -112,5 +112,27 @@ TEST_F(SampleTest, PhotographsComeOutUpright) {
   }
 }
 
+TEST_F(Jpeg, KeepsTwelveBits) {
+  JpegErrors errors;
+  jpeg_compress_struct codec{.err = &errors};
+  const Owner<jpeg_compress_struct, jpeg_destroy_compress> owner(&codec);
+  jpeg_create_compress(&codec);
+  const Stream file(std::fopen((folder / "deep.jpg").c_str(), "wb"));
+  jpeg_stdio_dest(&codec, file.get());
+  codec.image_width = codec.image_height = codec.input_components = 1;
+  codec.in_color_space = JCS_GRAYSCALE;
+  codec.data_precision = 12;
+  jpeg_set_defaults(&codec);
+  jpeg_set_quality(&codec, 100, TRUE);
+  jpeg_start_compress(&codec, TRUE);
+  J12SAMPLE sample = 3001;
+  J12SAMPROW row = &sample;
+  jpeg12_write_scanlines(&codec, &row, 1);
+  jpeg_finish_compress(&codec);
+  const LoadedImage image = read_image(folder / "deep.jpg");
+  EXPECT_EQ(samples_of(image), as_rgb(scaled({3001}, 4095)));
+  EXPECT_EQ(image.depth, 12);
+}
+
 }  // namespace
 }  // namespace lumascope

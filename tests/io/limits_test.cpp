@@ -19,6 +19,9 @@ std::vector<std::string> liars(Size size) {
   const std::string few(64, '\1');
   return {png(size, 8, 0, few),
           bmp(size, 24, few),
+          bmp(size, 8, few, few, 1),
+          qoi(size, few),
+          formatted("P7 WIDTH {} HEIGHT {} DEPTH 3 MAXVAL 255 ENDHDR\n{}", width, height, few),
           tga(size, 2, 24, 0, few),
           tga(size, 10, 24, 0, few),
           gif(size, gif_frame(size, {1})),
@@ -42,6 +45,13 @@ TEST_F(Reading, SaysInOneLineWhyAPathIsNoImage) {
   EXPECT_TRUE(fails_with([&] { read_image(folder / "a\nb"); }, "a?b: cannot open: No such file"));
   ASSERT_EQ(mkfifo((folder / "fifo").c_str(), 0600), 0);
   EXPECT_TRUE(fails_with([&] { read_image(folder / "fifo"); }, "pipe"));
+}
+
+TEST_F(Reading, NamesAKnownFormatAndAWayToConvertIt) {
+  EXPECT_TRUE(refused("8BPS and layers",
+                      "a Photoshop file, which Lumascope does not read: convert it with `magick"));
+  EXPECT_TRUE(refused("....ftypisom", "a video"));
+  EXPECT_TRUE(refused(npz({{"model/data.pkl", "tensor"}}), "numpy.save"));
 }
 
 TEST_F(Reading, NamesAFileThatWasEncodedAsText) {

@@ -68,5 +68,12 @@ TEST_F(Pfm, RefusesAnUnclearHeader) {
   EXPECT_TRUE(refused("Pf\n1 1\n-1 \n" + raw<float>({1}), "extra space"));
 }
 
+TEST_F(FileTest, PamNamesItsFieldsInAnyOrder) {
+  const std::string header =
+      "P7\n# note\nMAXVAL 1000\nDEPTH 2\nHEIGHT 1\nWIDTH 1\nTUPLTYPE GRAYSCALE_ALPHA\nENDHDR\n";
+  EXPECT_EQ(samples_of(read(header + fixtures::bytes({1, 244, 0, 0}))), as_rgb({0.5}));
+  EXPECT_TRUE(refused("P7 WIDTH 1 HEIGHT 1 DEPTH 4 MAXVAL 255 TUPLTYPE CMYK ENDHDR\nabcd", "CMYK"));
+}
+
 }  // namespace
 }  // namespace lumascope

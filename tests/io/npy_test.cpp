@@ -81,13 +81,53 @@ TEST_F(Npy, ReadsVersionsOneToThree) {
   EXPECT_TRUE(refused(npy("|u1", "1, 1", "\xff", false, 4), "format 4"));
 }
 
-TEST_F(Npy, RefusesWhatIsNotOneImage) {
-  EXPECT_TRUE(refused(npy("<i4", "2, 2", counting(4)), "'<i4'"));
+TEST_F(Npy, RefusesWhatIsNotAnImage) {
+  EXPECT_TRUE(refused(npy("<c8", "2, 2", counting(8)), "'<c8'"));
   EXPECT_TRUE(refused(npy("|O", "2, 2", counting(8)), "'|O'"));
   EXPECT_TRUE(refused(npy("<f4", "2, 2, 2", counting(8)), "1, 3 or 4 channels"));
-  for (const char* shape : {"", "4,", "2, 2, 2, 3"}) {
-    EXPECT_TRUE(refused(npy("<f4", shape, counting(24)), "not one image"));
+  EXPECT_TRUE(refused(npy("<f4", "40, 40, 8", counting(12800)), "1, 3 or 4 channels"));
+  for (const char* shape : {"", "4,", "0, 2, 2, 3", "1, 2, 2, 2, 3"}) {
+    EXPECT_TRUE(refused(npy("<f4", shape, counting(24)), "not an image"));
   }
+}
+
+TEST_F(Npy, TakesTheLowestUsualWhiteThatNoIntegerExceeds) {
+  for (const auto [most, white] : {std::pair{1, 1}, {2, 255}, {255, 255}, {256, 65535}}) {
+    const std::string file = npy("<i8", "1, 2", raw<std::int64_t>({0, most}));
+    EXPECT_EQ(samples_of(read(file)), as_rgb(scaled({0, most}, white)));
+    EXPECT_TRUE(has_note(read(file), formatted("; {} was taken as white", white)));
+  }
+  EXPECT_EQ(samples_of(read(npy("|i1", "1, 1", bytes({127})))), as_rgb({1}));
+  EXPECT_EQ(samples_of(read(npy(">i2", "1, 1", bytes({0x7f, 0xff})))), as_rgb({1}));
+  EXPECT_EQ(samples_of(read(npy("<u4", "1, 1", raw<int>({51})))), as_rgb({0.2F}));
+  EXPECT_EQ(samples_of(read(npy("|b1", "1, 2", bytes({0, 1})))), as_rgb({0, 1}));
+  const LoadedImage small = read(npy("<i4", "1, 1", raw<int>({51})), {.as_bytes = true});
+  EXPECT_EQ(*small.pixels.view().data, std::byte{51});
+}
+
+TEST_F(Npy, ReadsTheFirstOfABatch) {
+  const LoadedImage colour = read(npy("<f4", "5, 2, 2, 3", counting(60)));
+  EXPECT_EQ(samples_of(colour), strided({2, 2}, 6, 3, 1));
+  EXPECT_TRUE(has_note(colour, "batch of 5"));
+  EXPECT_EQ(samples_of(read(npy("<f4", "5, 8, 9", counting(360)))), strided({9, 8}, 9, 1, 0));
+  EXPECT_TRUE(refused(npy("<f4", "5, 2, 2, 3", counting(59)), "truncated"));
+  EXPECT_TRUE(refused(npy("<f4", "5, 2, 2, 3", counting(60), true), "Fortran"));
+}
+
+TEST_F(Npy, ReadsTheLargestImageOfAnArchive) {
+  const std::string file = npz({{"labels.npy", npy("<f4", "99,", counting(99))},
+                                {"mask.npy", npy("<f4", "1, 1", counting(1))},
+                                {"picture.npy", npy("<f4", "2, 5, 3", counting(30))}});
+  EXPECT_EQ(samples_of(read(file)), strided({5, 2}, 15, 3, 1));
+  EXPECT_TRUE(has_note(read(file), "'picture'"));
+  EXPECT_TRUE(
+      refused(npz({{"labels.npy", npy("<f4", "4,", counting(4))}}), "holds no image; in 'labels'"));
+}
+
+TEST_F(Npy, RefusesAnArchiveWithAFlippedBit) {
+  std::string file = npz({{"a.npy", npy("|u1", "1, 4", "wxyz")}});
+  file[file.find("wxyz")] ^= 1;
+  EXPECT_TRUE(refused(file, "damaged"));
 }
 
 }  // namespace

@@ -150,6 +150,39 @@ TEST_F(Tiff, FollowsEveryOrientationInGrayAndCmyk) {
   }
 }
 
+TEST_F(Tiff, GuessesTheScaleOfSignedSamples) {
+  const LoadedImage image =
+      read(tiff({{2, 1}, 1, 32, PHOTOMETRIC_MINISBLACK, SAMPLEFORMAT_INT}, raw<int>({-5, 40000})));
+  EXPECT_EQ(samples_of(image), as_rgb(scaled({-5, 40000}, 65535)));
+  EXPECT_TRUE(has_note(image, "65535 was taken as white"));
+}
+
+TEST_F(Tiff, ReadsSixteenBitInksFromPlanesAndTiles) {
+  for (const bool apart : {false, true}) {
+    const Layout layout{.size = {1, 1},
+                        .samples = 4,
+                        .bits = 16,
+                        .photometric = PHOTOMETRIC_SEPARATED,
+                        .planar = apart,
+                        .tiled = apart};
+    const LoadedImage image = read(tiff(layout, raw<std::uint16_t>({0, 65535, 1000, 0})));
+    EXPECT_EQ(samples_of(image), scaled({65535, 0, 64535}, 65535));
+    EXPECT_TRUE(has_note(image, "CMYK"));
+  }
+}
+
+TEST_F(Tiff, TurnsLabIntoSrgb) {
+  // White, a gray of 18% and sRGB's blue, under D50 and as near as eight bits come.
+  const Floats expected = {1, 1, 1, 0.468F, 0.468F, 0.468F, 0, 0, 1};
+  const auto lab = [&](int photometric, int zero) {
+    return samples_of(
+        read(tiff({{3, 1}, 3, 8, photometric},
+                  bytes({255, zero, zero, 128, zero, zero, 75, zero + 68, zero - 112}))));
+  };
+  EXPECT_LT(largest_difference(lab(PHOTOMETRIC_CIELAB, 0), expected), 0.01);
+  EXPECT_EQ(lab(PHOTOMETRIC_ICCLAB, 128), lab(PHOTOMETRIC_CIELAB, 0));
+}
+
 TEST_F(Tiff, ReadsJpegCompressedYCbCr) {
   std::vector<int> orange;
   for (int i = 0; i < 32 * 32; ++i) orange.insert(orange.end(), {200, 100, 30});
@@ -171,7 +204,7 @@ TEST_F(Tiff, ReadsTheFirstPageAndBandAndSaysSo) {
 }
 
 TEST_F(Tiff, RefusesWhatItWouldMisread) {
-  EXPECT_TRUE(refused(tiff({.size = {1, 1}, .format = SAMPLEFORMAT_INT}, "a"), "signed"));
+  EXPECT_TRUE(refused(tiff({.size = {1, 1}, .format = SAMPLEFORMAT_COMPLEXINT}, "a"), "complex"));
   expect_truncations_refused(tiff({{2, 1}, 1, 2, PHOTOMETRIC_PALETTE}, "a"));
   expect_truncations_refused(tiff({{3, 40}}, std::string(120, 'a')));
 

@@ -65,5 +65,15 @@ TEST_F(Watching, ComesRoundToEveryOneOfManyFiles) {
   }
 }
 
+TEST_F(Watching, ANewFileCountsAsSavedIfItChangedAfterItWasRead) {
+  const std::int64_t read_at = change_time(save("old"));
+  watch.watch({folder.path / "old"}, read_at);
+  EXPECT_EQ(saves_in(3), 0);
+  while (change_time(save("new")) <= read_at) {
+  }
+  watch.watch({folder.path / "old", folder.path / "new"}, read_at);
+  EXPECT_EQ(saves_in(5), 1);
+}
+
 }  // namespace
 }  // namespace lumascope::test

@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "core/shell_words.hpp"
 #include "core/weights.hpp"
 #include "ui/settings.hpp"
 
@@ -76,6 +77,22 @@ TEST_F(SettingsFile, IsRefusedWhenDamaged) {
        {"", "{\"width\": 8", "[]", R"({"view": 3})", R"({"view": "x"})", R"({"width": -1})"}) {
     EXPECT_THROW(load(text), InputError) << text;
   }
+}
+
+TEST(ShellWords, SplitAsInAShellAndExpandNothing) {
+  EXPECT_EQ(split_shell_words(R"( -DA="b c"  '-DS="x"' -I/a\ b "q\"\n" '' $ORIGIN -DF(x)=x )"),
+            (Sentences{"-DA=b c", R"(-DS="x")", "-I/a b", R"(q"\n)", "", "$ORIGIN", "-DF(x)=x"}));
+  EXPECT_THROW(split_shell_words("-DA='b"), InputError);
+  for (const std::string word : {"plain", "", "it's \"so\" \\ $(x)"})
+    EXPECT_EQ(split_shell_words(shell_word(word)), Sentences{word});
+}
+
+TEST(SignificantText, KeepsDigitsAtEverySize) {
+  EXPECT_EQ(significant_text(0.51234, 3), "0.512");
+  EXPECT_EQ(significant_text(31.44, 3), "31.4");
+  EXPECT_EQ(significant_text(999.7, 3), "1,000");
+  EXPECT_EQ(significant_text(-65504, 3), "-65,504");
+  EXPECT_EQ(significant_text(3.21e20, 3), "3.21e+20");
 }
 
 }  // namespace

@@ -158,6 +158,19 @@ TEST(Regression, AllowsForTheOffsetBetweenProcesses) {
   EXPECT_EQ(find_regressions(run(4.33), run(4.73), 0.25).count(), 1);
 }
 
+TEST(Regression, AThresholdReplacesTheAllowanceButNotTheNoise) {
+  const auto regressions = [](double median, double spread, double percent) {
+    const auto run = [&](double time) {
+      return Baseline{"H100", {{"tuned", {8, 4}, "cold", "", false, time, spread}}};
+    };
+    return find_regressions(run(100), run(median), 0, percent).count();
+  };
+  EXPECT_EQ(regressions(109, 0, 10), 0);
+  EXPECT_EQ(regressions(111, 0, 10), 1);
+  EXPECT_EQ(regressions(101, 0, 0.5), 1);
+  EXPECT_EQ(regressions(101, 1, 0.5), 0);
+}
+
 TEST(Regression, NeedsMoreThanNoise) {
   const Baseline before = parse_baseline(kSchemaOne, "old");
   const auto against = [&](double median, double spread, const char* timing = "cold") {

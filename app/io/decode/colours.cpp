@@ -7,9 +7,8 @@
 
 namespace lumascope {
 
-Srgb srgb_of_inks(std::array<float, 4> inks) {
-  const float paper = 1 - inks[3];
-  return {(1 - inks[0]) * paper, (1 - inks[1]) * paper, (1 - inks[2]) * paper};
+Srgb srgb_of_inks(std::array<float, 4> bare) {
+  return {bare[0] * bare[3], bare[1] * bare[3], bare[2] * bare[3]};
 }
 
 Srgb srgb_of_lab(std::array<float, 3> lab, Illuminant white) {

@@ -8,8 +8,8 @@ namespace lumascope {
 
 using Srgb = std::array<float, 3>;
 
-/// Cyan, magenta, yellow and black, each from 0 for no ink to 1.
-Srgb srgb_of_inks(std::array<float, 4> inks);
+/// How much of the paper cyan, magenta, yellow and black each leave bare: 1 for no ink.
+Srgb srgb_of_inks(std::array<float, 4> bare);
 
 /// The light that a Lab image calls white: D50 in print, D65 on screens.
 enum class Illuminant { d50, d65 };

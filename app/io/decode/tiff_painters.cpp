@@ -212,10 +212,9 @@ class ColourPainter : public TiffPainter {
   bool is_inks() const { return photometric_ == PHOTOMETRIC_SEPARATED; }
 
   Srgb colour_of(const Samples& stored) const {
-    const auto unit = [&](int c) {
-      return static_cast<float>(stored[c]) / static_cast<float>((1 << layout_.bits) - 1);
-    };
-    if (is_inks()) return srgb_of_inks({unit(0), unit(1), unit(2), unit(3)});
+    const auto most = static_cast<float>((1 << layout_.bits) - 1);
+    const auto bare = [&](int c) { return (most - static_cast<float>(stored[c])) / most; };
+    if (is_inks()) return srgb_of_inks({bare(0), bare(1), bare(2), bare(3)});
     // Either way, the first eight bits of a* and b* are whole units: signed in CIE's encoding, and
     // with 128 for zero in ICC's.
     const auto axis = [&](int c) {
@@ -224,7 +223,7 @@ class ColourPainter : public TiffPainter {
           photometric_ == PHOTOMETRIC_CIELAB ? static_cast<std::int16_t>(wide) : wide - 0x8000;
       return static_cast<float>(centred) / 256;
     };
-    return srgb_of_lab({100 * unit(0), axis(1), axis(2)}, white_);
+    return srgb_of_lab({100 * static_cast<float>(stored[0]) / most, axis(1), axis(2)}, white_);
   }
 
   int photometric_;

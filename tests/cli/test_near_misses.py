@@ -1,0 +1,52 @@
+"""Wrong kernels that only one part of the checks can catch."""
+
+import signal
+
+from gray_kernel import gray
+from harness import ProgramTest
+
+
+class NearMisses(ProgramTest):
+    def check(self, source, *more, code=1):
+        kernel = self.write("k.cpp", source)
+        return self.report("--check", "--kernel", kernel, "--size", "40", *more, code=code)
+
+    def test_bytes_that_are_wrong_only_in_the_first_launch(self):
+        self.check(gray(in_bytes=True), "--pixels", "rgb8", code=0)
+        once = gray("static int calls; if (calls++ == 0) out[7] ^= 128;", in_bytes=True)
+        self.assertEqual(self.check(once, "--pixels", "rgb8")["cases"][0]["wrong"], 1)
+
+    def test_adding_to_what_lies_beyond_the_output(self):
+        report = self.check(gray("out[pixels] += in[0];"))
+        self.assertEqual(report["cases"][0]["overrun"], 1)
+
+    def test_letting_alpha_into_the_gray(self):
+        self.check(gray(channels=4), "--pixels", "rgba32f", code=0)
+        self.check(gray(channels=4, factor="p[3]"), "--pixels", "rgba32f")
+
+    def test_a_parent_that_ignores_its_children_does_not_hide_a_crash(self):
+        kernel = self.write("k.cpp", gray("__builtin_trap();"))
+        result = self.run_program(
+            *("--check", "--kernel", kernel, "--size", "4"),
+            code=1,
+            preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        )
+        self.assertIn("SIGILL", result.stdout)
+
+    def test_a_reference_that_fails_at_other_sizes_gives_no_pass(self):
+        reference = self.write("ref.cpp", gray("if (width == 1) __builtin_trap();"))
+        result = self.run_program(
+            *("--kernel", self.write("k.cpp", gray()), "--reference", reference),
+            *(
+                "--pixels",
+                "rgb32f:gray32f",
+                "--size",
+                "64",
+                "--screenshot",
+                "s.png",
+                "--window",
+                "64",
+            ),
+            code=2,
+        )
+        self.assertNotIn("PASS", result.stdout)

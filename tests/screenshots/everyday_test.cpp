@@ -1,0 +1,133 @@
+// What the window does about files, and about a display that could mislead.
+
+#include "io/write.hpp"
+#include "screenshots/golden.hpp"
+#include "screenshots/ui_fixture.hpp"
+#include "support/scratch_folder.hpp"
+#include "ui/system_fonts.hpp"
+#include "ui/widgets.hpp"
+
+namespace lumascope::test {
+namespace {
+
+class Everyday : public Ui {
+ protected:
+  ui::Session& open_file(const std::filesystem::path& file) {
+    stage = std::make_unique<Stage>(BackendKind::cpu, Size{1280, 720},
+                                    ui::SessionOptions{.workbench = {.images = {file}}}, true);
+    stage->viewer.prepare();
+    stage->run(2);
+    return stage->session;
+  }
+
+  /// Linear light from 2^-6 to nearly 2^10.
+  std::filesystem::path write_light() const {
+    PackedImage light({64, 4}, kGrayFloat);
+    for (int i = 0; i < 256; ++i)
+      light.span().as<float, 1>().data[i] = std::exp2(i % 64 / 4.0F - 6);
+    write_result(folder.path / "light.exr", light.view());
+    return folder.path / "light.exr";
+  }
+
+  bool redraws_until(const std::function<bool()>& condition) {
+    for (const Stopwatch waiting; !condition() && waiting.seconds() < 60;) stage->viewer.redraw();
+    return condition();
+  }
+
+  void open_dialog(ImGuiKey key) {
+    press(key, ImGuiMod_Ctrl);
+    for (int i = 0; i < 3; ++i) stage->viewer.redraw();
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(Everyday, ShowsHighDynamicRangeAndAnAdjustedDisplay) {
+  ui::Session& session = open_file(write_light());
+  EXPECT_EQ(session.frame().display.histogram_range, (Range{-2, 3, true}));
+  EXPECT_EQ(ui::describe_adjustments(session.view), "");
+  press(ImGuiKey_E);
+  press(ImGuiKey_C);
+  EXPECT_EQ(ui::describe_adjustments(session.view), "exposure +0.5 · red only");
+  EXPECT_TRUE(matches_golden(shot(), "ui-light"));
+  press(ImGuiKey_R);
+  EXPECT_EQ(ui::describe_adjustments(session.view), "");
+}
+
+TEST_F(Everyday, SuggestsExrForLightAndCanSaveItAsDisplayed) {
+  ui::Session& session = open_file(write_light());
+  open_dialog(ImGuiKey_S);
+  EXPECT_EQ(session.dialog.typed, "light-gray.exr");
+  session.view.settings.exposure = 3;
+  session.saver.save_result(folder.path / "shown.png", ui::Look::of(session.view));
+  ASSERT_TRUE(redraws_until([&] { return exists(folder.path / "shown.png"); }));
+  // 2^-6 at three stops more is 0.125, which sRGB encodes as 0.389.
+  EXPECT_EQ(*read_image(folder.path / "shown.png", {.as_bytes = true}).pixels.view().data,
+            std::byte{99});
+}
+
+TEST_F(Everyday, TheOpenDialogStartsBesideTheImageAndCompletesNames) {
+  for (const char* name : {"notes.txt", "kernel.CC", "photo-one.ppm", "photo-two.ppm"})
+    folder.write(name, "P2 1 1 4 1\n");
+  create_directory(folder.path / "more");
+  folder.write("more/inner.png", "");
+  ui::Session& session = open_file(folder.path / "photo-one.ppm");
+  open_dialog(ImGuiKey_O);
+  const ui::FolderListing& listing = session.dialog.listing;
+  EXPECT_EQ(listing.entries,
+            (Sentences{"../", "more/", "kernel.CC", "photo-one.ppm", "photo-two.ppm"}));
+  EXPECT_EQ(listing.completion_of("p"), "hoto-");
+  EXPECT_EQ(listing.completion_of("no"), "");
+  ImGui::GetIO().AddInputCharacter('m');
+  stage->viewer.redraw();
+  press(ImGuiKey_Tab);
+  press(ImGuiKey_Tab);
+  EXPECT_EQ(session.dialog.typed, "more/inner.png");
+}
+
+TEST_F(Everyday, ArrowsReachTheNeighboursOfALoneFile) {
+  for (const char* name : {"a.ppm", "b.ppm", "c.ppm"}) folder.write(name, "P2 1 1 4 1\n");
+  ui::Session& session = open_file(folder.path / "b.ppm");
+  for (const auto [key, name] : {std::pair{ImGuiKey_DownArrow, "c.ppm"},
+                                 {ImGuiKey_UpArrow, "b.ppm"},
+                                 {ImGuiKey_UpArrow, "a.ppm"}}) {
+    press(key);
+    stage->viewer.prepare();
+    EXPECT_EQ(session.workbench.source_name(), name);
+  }
+}
+
+TEST_F(Everyday, SaysWhileTheOpenFileIsGone) {
+  ui::Session& session = open_file(folder.write("a.ppm", "P2 1 1 4 1\n"));
+  remove(folder.path / "a.ppm");
+  ASSERT_TRUE(redraws_until([&] { return !session.notices.all().empty(); }));
+  EXPECT_NE(session.notices.all()[0].text.find("a.ppm: the file has been deleted"),
+            std::string::npos);
+  folder.write("a.ppm", "P2 1 1 4 2\n");
+  EXPECT_TRUE(redraws_until([&] { return session.notices.all().empty(); }));
+}
+
+TEST_F(Everyday, ClosingCompareStopsIt) {
+  ui::Session& session = open();
+  press(ImGuiKey_M);
+  ASSERT_FALSE(session.is_playing());
+  press(ImGuiKey_M);
+  EXPECT_TRUE(redraws_until([&] { return session.is_playing(); }));
+  EXPECT_FALSE(session.comparison.report());
+}
+
+TEST_F(Everyday, WrapsOnlyAtSpaces) {
+  open();
+  const float width = ImGui::CalcTextSize("about 1,234.").x + 1;
+  EXPECT_EQ(ui::broken_into_lines("about 1,234.567 of\n  it", width), "about\n1,234.567 of\n  it");
+}
+
+TEST_F(Everyday, DrawsNoNameAsBoxes) {
+  open();
+  EXPECT_EQ(ui::drawable("grüße → Ω.png"), "grüße → Ω.png");
+  const std::string shown = ui::drawable("写真.png");
+  EXPECT_EQ(shown, ImGui::GetFont()->IsGlyphInFont(u'写') ? "写真.png" : "‹5199›‹771F›.png");
+}
+
+}  // namespace
+}  // namespace lumascope::test
