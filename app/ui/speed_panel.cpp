@@ -36,7 +36,7 @@ void draw_history(const RateHistory& history, double highest, double peak) {
       .height = std::clamp(ImGui::GetWindowHeight() * 0.3F - scaled(140), scaled(64), scaled(150)),
       .across = {0, std::max(count - 1.0, 1.0)},
       .top = highest > 0 || peak > 0 ? std::max(highest * 1.3, peak * 1.12) : 1,
-      .labels = {count > 1 ? counted(count - 1, "run") + " ago" : "", "GB/s", "now"}};
+      .labels = {count > 1 ? counted(count - 1, "run") + " ago" : "", "now"}};
   draw_small_plot(plot, [&] {
     ImPlot::SetNextLineStyle(ImColor(kAccent));
     ImPlot::SetNextFillStyle(ImColor(kAccent), 0.16F);

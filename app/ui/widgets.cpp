@@ -11,6 +11,15 @@ ImVec2 size_of(std::string_view words) {
   return ImGui::CalcTextSize(drawable(words).c_str());
 }
 
+/// A pair such as "(10, 20)" counts as one word.
+std::size_t end_of_word(std::string_view words, std::size_t start) {
+  const std::size_t end = std::min(words.find_first_of(" \n", start), words.size());
+  const std::string_view word = words.substr(start, end - start);
+  const bool is_half_a_pair =
+      word.starts_with('(') && word.ends_with(',') && words.substr(end).starts_with(' ');
+  return is_half_a_pair ? end_of_word(words, end + 1) : end;
+}
+
 }  // namespace
 
 void text(std::string_view words, ImU32 tint) {
@@ -24,7 +33,7 @@ std::string broken_into_lines(std::string_view words, float width) {
   const float space = size_of(" ").x;
   float used = 0;
   for (std::size_t start = 0, end = 0; start < words.size(); start = end + 1) {
-    end = std::min(words.find_first_of(" \n", start), words.size());
+    end = end_of_word(words, start);
     const float word = size_of(words.substr(start, end - start)).x;
     if (used > 0 && used + word > width) {
       lines[start - 1] = '\n';

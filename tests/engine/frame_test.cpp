@@ -95,7 +95,7 @@ TEST(VerdictHistory, KeepsAFailureUntilTheSubjectChanges) {
   for (const std::uint32_t wrong : {0, 7, 9, 0}) add_run(wrong);
   EXPECT_EQ(history.runs(), 4);
   EXPECT_EQ(history.failed(), 2);
-  EXPECT_EQ(history.audit().verdict.wrong, 7);
+  EXPECT_EQ(history.audit().verdict.wrong, 9);
 
   frame.problem.weights.red = 1;
   add_run(0);

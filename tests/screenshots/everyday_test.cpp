@@ -119,7 +119,8 @@ TEST_F(Everyday, ClosingCompareStopsIt) {
 TEST_F(Everyday, WrapsOnlyAtSpaces) {
   open();
   const float width = ImGui::CalcTextSize("about 1,234.").x + 1;
-  EXPECT_EQ(ui::broken_into_lines("about 1,234.567 of\n  it", width), "about\n1,234.567 of\n  it");
+  EXPECT_EQ(ui::broken_into_lines("about 1,234.567\n  it is", width), "about\n1,234.567\n  it is");
+  EXPECT_EQ(ui::broken_into_lines("first at (10, 20)", width), "first at\n(10, 20)");
 }
 
 TEST_F(Everyday, DrawsNoNameAsBoxes) {

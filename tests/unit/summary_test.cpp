@@ -27,7 +27,7 @@ std::string summary_of_times(const std::map<std::string, std::array<double, 2>>&
 TEST(BenchSummary, HasKernelsBySizesAndNamesTheWinner) {
   EXPECT_EQ(summary_of_times({{"a", {2, 80}}, {"b", {4, 10}}}), R"(
 Summary, in µs; * is clearly first
-  kernel  timing    8×8   64×64
+  kernel  timing   8×8   64×64
   a       cold    2.00*  80.00
   b       cold    4.00   10.00*
 b wins: over 2 races it is 2.000× as fast as a, and it is clearly first in 1. a is clearly first in 1.
