@@ -41,9 +41,7 @@ class CpuAllocator final : public Allocator {
       if (segment < 0) throw_no_memory(bytes);
       const auto remove = [](const int* id) { shmctl(*id, IPC_RMID, nullptr); };
       const std::unique_ptr<const int, decltype(remove)> removal(&segment);
-      ShareHandle handle{};
-      std::memcpy(handle.data(), &segment, sizeof(segment));
-      return import(handle, bytes);
+      return attach(segment, bytes);
     }
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw_no_memory(bytes);
@@ -54,16 +52,25 @@ class CpuAllocator final : public Allocator {
   Buffer import(const ShareHandle& handle, std::size_t bytes) override {
     int segment = 0;
     std::memcpy(&segment, handle.data(), sizeof(segment));
-    void* memory = shmat(segment, nullptr, 0);
-    if (memory == MAP_FAILED) throw_no_memory(bytes);
-    // Each process faults each page in for itself, which must not happen inside a timed kernel.
+    Buffer buffer = attach(segment, bytes);
+    // Each process faults each page in for itself, which must not happen inside a timed kernel. The
+    // one that allocates does so as it fills the images.
     constexpr std::int64_t kPageBytes = 4096;
     const auto touch = [&](std::int64_t begin, std::int64_t end) {
-      auto* pages = static_cast<volatile char*>(memory);
+      auto* pages = reinterpret_cast<volatile char*>(buffer.data());
       for (std::int64_t at = begin * kPageBytes; at < end * kPageBytes; at += kPageBytes)
         pages[at] = pages[at];
     };
     parallel_for(ceil_div<std::int64_t>(bytes, kPageBytes), 1024, touch);
+    return buffer;
+  }
+
+ private:
+  static Buffer attach(int segment, std::size_t bytes) {
+    void* memory = shmat(segment, nullptr, 0);
+    if (memory == MAP_FAILED) throw_no_memory(bytes);
+    ShareHandle handle{};
+    std::memcpy(handle.data(), &segment, sizeof(segment));
     return {{static_cast<std::byte*>(memory), shmdt}, bytes, handle};
   }
 };

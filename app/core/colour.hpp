@@ -49,11 +49,15 @@ LUMASCOPE_PIXEL_CODE float ease(float x) {
   return t * t * (3 - 2 * t);
 }
 
-/// A triangle wave of period 1, from 0 at whole numbers to 1 between them.
-LUMASCOPE_PIXEL_CODE float zigzag(float x) {
+LUMASCOPE_PIXEL_CODE float nearest_whole(float x) {
   // Adding and removing 1.5 × 2^23 rounds to a whole number at the full rate of the adder.
   constexpr float kRounder = 12582912.0F;
-  return 2 * fabsf(x - ((x + kRounder) - kRounder));
+  return (x + kRounder) - kRounder;
+}
+
+/// A triangle wave of period 1, from 0 at whole numbers to 1 between them.
+LUMASCOPE_PIXEL_CODE float zigzag(float x) {
+  return 2 * fabsf(x - nearest_whole(x));
 }
 
 /// A zigzag rounded off to within 1% of a raised cosine.

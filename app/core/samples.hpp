@@ -1,6 +1,6 @@
 #pragma once
 
-// The one place, besides the kernels, that knows how each sample type is stored.
+// How each sample type is stored, for all code but the kernels, which have faster ways.
 //
 // A sample has three guises. Its *bits* are what memory holds. Its *stored value* is the number
 // that a kernel sees, such as 255. Its *unit value* is that on a scale where white is 1.

@@ -60,7 +60,7 @@ LUMASCOPE_PIXEL_CODE Rgb over_balloon(Rgb behind, const Place& p, float x, float
   const float along = v + 0.42F * low;
   const float inside = 1 - across * across - along * along;
   const float gore = across * (1 + 0.8F * along * along + 0.3F * across * across);
-  const float stripe = (gore * 2.6F + 12582912.0F) - 12582912.0F;
+  const float stripe = nearest_whole(gore * 2.6F);
   const Rgb cloth = mix(hue(first_hue + stripe * 0.13F), {1.0F, 0.95F, 0.85F}, 0.14F);
   const Rgb lit = cloth * saturate(0.68F + 0.34F * inside);
   const Rgb colour = mix(behind, lit, saturate(inside * 0.5F * edge) * saturate((v + 1.3F) * edge));

@@ -12,7 +12,8 @@ set(support ${PROJECT_BINARY_DIR}/lib/lumascope)
 # It is loaded beside the user's code and into the user's Python, so it brings no libraries and
 # exports nothing of its C++ runtime.
 add_library(lumascope_worker_library SHARED
-  child/bare_driver.cpp child/crash_handler.cpp child/host_driver.cpp child/launch_watch.cpp
+  child/bare_driver.cpp child/crash_handler.cpp child/cuda_module.cpp child/host_driver.cpp
+  child/launch_watch.cpp
   child/serve.cpp child/staging.cpp child/whole_context.cpp)
 target_include_directories(lumascope_worker_library PUBLIC ${PROJECT_BINARY_DIR}/layers/worker)
 target_link_libraries(lumascope_worker_library PRIVATE lumascope_backend lumascope_infer)

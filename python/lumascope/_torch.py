@@ -38,7 +38,7 @@ def convert(image: Tensor, weights: Any, order: str, layout: str, dtype: Any, ou
         weights = read_weights(weights)
     device = image.device
     given = None if out is None else (out.shape, out.dtype, out.device)
-    key = (image.shape, image.dtype, device, weights, order, layout, dtype, given)
+    key = (image.shape, image.dtype, image.layout, device, weights, order, layout, dtype, given)
     plan = _plans.get(key) or _make_plan(key, _check(image, weights, order, layout, dtype, out))
     weights, is_blue_first, axis, shape, dtype, strides = plan
 
@@ -62,6 +62,8 @@ def _check(
     request = read_request(image, weights, order, layout)
     if not (image.is_cuda or image.is_cpu or image.is_meta):
         raise ValueError(f"image must be on the CPU or a CUDA GPU, not on {image.device}")
+    if image.layout is not torch.strided:
+        raise ValueError(f"image must be dense, not {image.layout}: use to_dense()")
     if out is not None:
         _check_out(image, out)
     return (*request, choose_dtype(_DTYPES, image, request[-1], dtype, out))

@@ -26,10 +26,11 @@ class AsProgramsWriteThem(ProgramTest):
             ("pil16_resaved.tif", 0.5114, 1e-4, "65535 was taken as white"),
             ("np_i64.npy", 0.4998, 1e-4, "255 was taken as white"),
             ("np_batch.npy", 0.4998, 1e-4, "the first was read"),
-            ("cmyk16.tif", 0.4998, 1e-4, "CMYK"),
+            # The means of this and of the lossy v.jxl are those of ImageMagick's readings.
+            ("cmyk16.tif", 0.5095, 1e-4, "CMYK"),
             ("im.avif", 0.4998, 2e-3, ""),
             ("im.heic", 0.4998, 2e-3, ""),
-            ("v.jxl", 0.4998, 2e-3, ""),
+            ("v.jxl", 0.5036, 1e-4, ""),
             ("n.qoi", 0.4998, 1e-4, ""),
             ("im.pam", 0.4998, 1e-4, ""),
             ("z.npz", 0.4998, 1e-4, ""),
@@ -41,7 +42,10 @@ class AsProgramsWriteThem(ProgramTest):
                 self.assertIn(note, notes)
 
     def test_lab_is_not_misread(self):
-        self.assertAlmostEqual(self.convert("lab8.tif")[0][2, 5], 0.18, delta=0.01)
+        # The file's a* and b* are about 1.5 below those of the source, which a vivid colour shows.
+        lab, source = self.convert("lab8.tif")[0], self.convert("src.png")[0]
+        self.assertLess(np.abs(lab - source).mean(), 0.01)
+        self.assertAlmostEqual(lab[2, 5], 0.18, delta=0.02)
 
     def test_a_layer_without_a_name_gets_no_note(self):
         self.assertEqual(self.convert("dot.exr")[1], "")
@@ -129,7 +133,10 @@ class Memory(ProgramTest):
 
     def test_converting_with_a_kernel_file(self):
         job = ("-o", "o.npy", "--kernel", self.write("k.cpp", gray()))
-        idle = self.bytes_a_pixel(self.write_ppm("dot.ppm", DARK_GREEN), *job)
+        self.run_program(
+            self.write_ppm("dot.ppm", DARK_GREEN), *job
+        )  # The compiler must not count.
+        idle = self.bytes_a_pixel("dot.ppm", *job)
         self.assertLess(self.bytes_a_pixel(self.write_photo("a.pgm"), *job), 20 + idle)
 
     def test_a_benchmark_holds_one_image_at_a_time(self):

@@ -13,7 +13,7 @@ class NearMisses(ProgramTest):
 
     def test_bytes_that_are_wrong_only_in_the_first_launch(self):
         self.check(gray(in_bytes=True), "--pixels", "rgb8", code=0)
-        once = gray("static int calls; if (calls++ == 0) out[7] ^= 128;", in_bytes=True)
+        once = gray("static int calls; if (calls++ == 0) out[7] += 9;", in_bytes=True)
         self.assertEqual(self.check(once, "--pixels", "rgb8")["cases"][0]["wrong"], 1)
 
     def test_adding_to_what_lies_beyond_the_output(self):

@@ -51,7 +51,10 @@ class Eager(TorchCase, ViewContract, unittest.TestCase):
             rgb_to_gray(self.upload(pixels), out=out.requires_grad_())
 
     def test_a_sparse_tensor_is_an_error(self):
-        self.assertRaises(Exception, rgb_to_gray, self.upload(noise((5, 6, 3))).to_sparse())  # noqa: B017
+        image = self.upload(noise((5, 6, 3)))
+        rgb_to_gray(image)
+        with self.assertRaisesRegex(ValueError, "must be dense"):
+            rgb_to_gray(image.to_sparse())
 
     def test_out_on_another_device_is_refused(self):
         with self.assertRaisesRegex(ValueError, "but out is on meta"):

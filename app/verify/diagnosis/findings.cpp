@@ -46,11 +46,11 @@ class Inquiry {
     const bool asks_types = !values_.follows_input && !are_places_explained;
     const Signature signature(asks_types ? runner_.kernel().parameter_types() : Sentences{});
     const std::optional<std::string> mismatch = signature.mismatch(plan_.problem.formats);
-    const std::string flags = may_run && runner_.kernel().has_own_process()
-                                  ? suggest_other_flags(runner_, plan_, signature)
-                                  : "";
+    const auto [flags, passes_with_them] = may_run && runner_.kernel().has_own_process()
+                                               ? suggest_other_flags(runner_, plan_, signature)
+                                               : FlagSuggestion{};
     if (mismatch) findings_ = {*mismatch};
-    if (mismatch || flags.starts_with("It passes")) {
+    if (mismatch || passes_with_them) {
       add(flags);
       return findings_;
     }

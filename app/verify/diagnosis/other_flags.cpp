@@ -64,10 +64,10 @@ std::optional<Problem> find_right_problem(CaseRunner& runner, const SweepPlan& p
 
 }  // namespace
 
-std::string suggest_other_flags(CaseRunner& runner, const SweepPlan& plan,
-                                const Signature& signature) {
+FlagSuggestion suggest_other_flags(CaseRunner& runner, const SweepPlan& plan,
+                                   const Signature& signature) {
   const std::optional<Problem> right = find_right_problem(runner, plan, signature);
-  if (!right || *right == plan.problem) return "";
+  if (!right || *right == plan.problem) return {};
   Sentences flags;
   if (right->formats != plan.problem.formats)
     flags.push_back("--pixels " + to_string(right->formats));
@@ -75,10 +75,8 @@ std::string suggest_other_flags(CaseRunner& runner, const SweepPlan& plan,
     flags.push_back("--weights " + to_string(right->weights));
   SweepPlan other = plan;
   other.problem = *right;
-  return passes_sweep(runner, other)
-             ? formatted("It passes with {}.", join(flags, " "))
-             : formatted("Its values are right for {}, though it has other faults.",
-                         join(flags, " "));
+  if (passes_sweep(runner, other)) return {formatted("It passes with {}.", join(flags, " ")), true};
+  return {formatted("Its values are right for {}, though it has other faults.", join(flags, " "))};
 }
 
 }  // namespace lumascope

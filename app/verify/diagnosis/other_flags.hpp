@@ -6,9 +6,13 @@
 
 namespace lumascope {
 
-/// Looks for other pixel formats and named weights for which a kernel's values are right, and gives
-/// the flags that choose them in a sentence. Empty if there are none.
-std::string suggest_other_flags(CaseRunner& runner, const SweepPlan& plan,
-                                const Signature& signature);
+/// Other pixel formats and named weights for which a kernel's values are right.
+struct FlagSuggestion {
+  std::string sentence;  ///< With the flags that choose them. Empty if there are none.
+  bool passes = false;   ///< With those flags, the kernel has no fault left.
+};
+
+FlagSuggestion suggest_other_flags(CaseRunner& runner, const SweepPlan& plan,
+                                   const Signature& signature);
 
 }  // namespace lumascope

@@ -2,30 +2,10 @@
 
 #include <optional>
 
-#include "backend/cuda_driver.hpp"
-#include "worker/child/launch_hook.hpp"
+#include "worker/child/cuda_module.hpp"
 #include "worker/protocol.hpp"
 
 namespace lumascope::worker {
-
-/// A module, loaded from a file of PTX or machine code.
-class CudaModule {
- public:
-  explicit CudaModule(const char* file);
-  CudaModule(const CudaModule&) = delete;
-  CudaModule& operator=(const CudaModule&) = delete;
-  ~CudaModule() { unload_.release(module_); }
-
-  CUfunction function(const char* symbol) const;
-  std::span<std::byte> variable(const char* symbol) const;
-
- private:
-  CUmodule module_ = nullptr;
-  DriverFunction<decltype(cuModuleUnload)> unload_{"cuModuleUnload"};
-};
-
-/// Throws as check() does.
-void launch_function(CUfunction function, const LumascopeLaunch& launch);
 
 /// Looks at the launches of one untimed run, for as long as it lives. There is one at most.
 class LaunchWatch {
