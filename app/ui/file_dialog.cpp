@@ -52,9 +52,8 @@ void begin_file_dialog(Session& session) {
   DialogState& dialog = session.dialog;
   fs::path current = workbench.source().file;
   if (current.empty() && workbench.kernel().is_file()) current = workbench.kernel().source;
-  const bool follows = dialog.open == Dialog::open && !current.empty();
-  dialog.listing =
-      FolderListing::of(follows ? fs::absolute(current).parent_path() : dialog.listing.folder);
+  const fs::path beside = current.empty() ? "." : fs::absolute(current).parent_path();
+  dialog.listing = FolderListing::of(dialog.open == Dialog::open ? beside : dialog.save_folder);
   dialog.wants_focus = true;
   dialog.saves_as_displayed = false;
   if (dialog.open == Dialog::save_result) dialog.typed = name_for_result(workbench);
@@ -150,6 +149,7 @@ bool draw_file_dialog(Session& session) {
   if (!accepted) return false;
 
   if (opens) session.workbench.open({path});
+  if (!opens) session.dialog.save_folder = listing.folder;
   const std::optional look =
       session.dialog.saves_as_displayed ? std::optional(Look::of(session.view)) : std::nullopt;
   if (saves_result) session.saver.save_result(path, look);

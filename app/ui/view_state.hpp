@@ -32,6 +32,7 @@ struct DialogState {
   Dialog open = Dialog::none;
   std::string typed;
   FolderListing listing;
+  std::filesystem::path save_folder = ".";  ///< Where the last save went.
   bool wants_focus = false;
   bool saves_as_displayed = false;
 };

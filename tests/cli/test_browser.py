@@ -144,7 +144,7 @@ class Browser(ServedTest):
         self.wait_for_colour(0, -40, BLUE)
 
         canvas = self.browser.find_element("id", "screen")
-        ActionChains(self.browser).move_to_element(canvas).perform()
+        ActionChains(self.browser).move_to_element_with_offset(canvas, 0, -12).perform()
         self.press("s", Keys.ALT)
         self.wait_for(lambda: canvas.value_of_css_property("cursor") == "text", "the name's field")
         self.press("é-")

@@ -24,7 +24,7 @@ class Viewing(ServedTest):
         page.press("S", ctrl=True, shift=shift)
         self.wait_for(lambda: page.pixel(*centre) != before, "the dialog")
         # The pointer shows that the field is there, and the click gives it the keyboard.
-        page.send("move", centre[0], centre[1] + 40)
+        page.send("move", centre[0], centre[1] + 34)
         self.wait_for(lambda: page.news["cursor"] == "text", "the field")
         page.send("text", name)
         page.press("Enter")

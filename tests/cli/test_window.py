@@ -75,7 +75,7 @@ class Window(WindowTest):
         self.press("Down")
         self.wait_for(lambda: self.pixel(100, 455) != GREEN, "the message")
         self.assertEqual(self.pixel(100, 100), GREEN)
-        self.answer("ctrl+o", "other.ppm")
+        self.answer("ctrl+o", "../other.ppm")
         self.wait_for_pixel(100, 100, BLUE)
         self.answer("ctrl+s", "gray.npy")
         self.wait_for((self.folder / "gray.npy").exists, "the result")
