@@ -126,7 +126,7 @@ class Submission:
         if not isinstance(result, torch.Tensor) or result.shape != self.out.shape:
             found = getattr(result, "shape", type(result).__name__)
             raise SubmissionError(f"it returned {found}, not a tensor of {self.out.shape}")
-        # Copying would round it for the kernel, outside the timed span. Into float32 that is allowed.
+        # Copying would round it for the kernel, outside the timed span. Only float32 allows that.
         if result.dtype != self.out.dtype and self.out.dtype != torch.float32:
             raise SubmissionError(f"it returned {result.dtype}, not {self.out.dtype}")
         is_alias = result.data_ptr() == self.out.data_ptr()
