@@ -6,7 +6,7 @@ from typing import Any
 
 import cv2
 import numpy as np
-from race import OURS, Call, race, wall_time
+from turns import OURS, Call, race, wall_time
 
 import lumascope
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
-from race import OURS, Call, race, wall_time
 from torchvision.transforms.v2.functional import rgb_to_grayscale
+from turns import OURS, Call, race, wall_time
 
 import lumascope
 
