@@ -7,7 +7,8 @@ namespace {
 constexpr int kThreads = 256;
 
 dim3 grid_for(Size size) {
-  return dim3(ceil_div(size.width, kThreads), size.height);
+  const dim3 grid(ceil_div(size.width, kThreads), size.height);
+  return grid;
 }
 
 __device__ Point own_pixel() {

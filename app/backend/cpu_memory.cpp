@@ -16,7 +16,7 @@ namespace {
 }
 
 Buffer allocate_fenced(std::size_t bytes) {
-  const std::size_t pages = round_up<std::size_t>(bytes, getpagesize());
+  const auto pages = round_up<std::size_t>(bytes, getpagesize());
   const std::size_t whole = pages + 2 * kFenceBytes;
   void* reserved = mmap(nullptr, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (reserved == MAP_FAILED) throw_no_memory(bytes);

@@ -8,7 +8,7 @@ namespace lumascope {
 /// One entry in one race, with the row that reports on it.
 class Racer {
  public:
-  Racer(Backend& backend, const BenchmarkEntry& entry, Track& track, Timing timing);
+  Racer(Backend& backend, const BenchmarkEntry& raced, Track& track, Timing timing);
 
   const BenchmarkEntry& entry;
   BenchRow row;

@@ -42,7 +42,7 @@ class Converter {
       // The kernel has spoilt the only copy of what it is to be judged by.
       rgb = read_image(file.input, reading).pixels;
       result = convert(*backend_, *kernel_, Source::borrowing(rgb.view()), problem_);
-      result.audit->guards.input_modified = true;
+      if (result.audit) result.audit->guards.input_modified = true;
     }
     return record(std::move(result), file);
   }
@@ -56,7 +56,7 @@ class Converter {
   PackedImage record(Converted result, ConvertedFile& file) {
     file.size = result.image.size();
     file.audit = result.audit;
-    if (file.is_wrong()) {
+    if (file.audit && !file.audit->passed()) {
       const std::string failure =
           formatted("{} at {}: {}. The result is saved all the same", spec_.source,
                     to_string(file.size), to_string(*file.audit, problem_.formats));

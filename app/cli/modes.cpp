@@ -41,7 +41,10 @@ Problem shared_problem(const Options& options, bool must_agree) {
       const std::optional<infer::Reading> bare = reading_of(spec);
       const Problem own = bare ? bare->problem : options.problem;
       const std::string label = label_with(name, spec.parameters);
-      if (!shared) std::tie(shared, first) = std::pair{own, label};
+      if (!shared) {
+        shared = own;
+        first = label;
+      }
       if (own.formats == shared->formats) {
         // A bare kernel brings its own weights in any case, and the others must keep theirs.
         if (!bare) shared = own;

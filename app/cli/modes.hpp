@@ -12,7 +12,7 @@ ExitCode run_serve(const Options& options);
 ExitCode run_screenshot(const Options& options);
 ExitCode run_convert(const Options& options);
 ExitCode run_bench(const Options& options);
-ExitCode run_pipeline(const Options& options);
+ExitCode run_pipeline(Options options);
 ExitCode run_check(const Options& options);
 ExitCode run_info(const Options& options);
 

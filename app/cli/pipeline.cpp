@@ -113,9 +113,8 @@ std::vector<ui::SessionOptions> sessions_to_time(const Options& options, const B
 
 }  // namespace
 
-ExitCode run_pipeline(const Options& given) {
-  Options options = given;
-  options.problem = shared_problem(given, true);
+ExitCode run_pipeline(Options options) {
+  options.problem = shared_problem(options, true);
   return report_benchmark(options, [&](const Progress& progress) {
     BenchReport report{.problem = options.problem, .rule = options.rule};
     const gfx::Instance instance;

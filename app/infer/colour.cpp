@@ -29,10 +29,9 @@ std::vector<Term> find_terms(const Study& study) {
       if (std::ranges::count_if(factors, is_load) == 0) continue;
       // Weights that the walk could not work out still leave their pixels in order.
       const auto is_of_image = [&](const std::string& unknown) {
-        const Argument* from =
-            is_load(unknown) ? study.argument(study.behaviour.load_of(unknown).memory) : nullptr;
-        return is_load(unknown) &&
-               (factors.size() == 1 || (from != nullptr && is_read(from->role)));
+        if (!is_load(unknown)) return false;
+        const Argument* from = study.argument(study.behaviour.load_of(unknown).memory);
+        return factors.size() == 1 || (from != nullptr && is_read(from->role));
       };
       const auto pixel = std::ranges::find_if(factors, is_of_image);
       if (pixel == factors.end()) continue;

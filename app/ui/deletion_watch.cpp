@@ -1,5 +1,7 @@
 #include "ui/deletion_watch.hpp"
 
+#include <utility>
+
 #include "core/file_stamp.hpp"
 #include "io/message.hpp"
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "io/extension.hpp"
 #include "worker/toolchain.hpp"
 
 namespace lumascope::ui {
@@ -20,33 +19,43 @@ struct Borrowed {
 
 constexpr unsigned kBlockLetters = 1024;
 
+/// Adds a font's letters to each of ours. One that Dear ImGui cannot read, such as a variable font
+/// with PostScript outlines, adds none. That is no fault to show to the user.
+void merge(const std::string& file, int face) {
+  ImGuiIO& io = ImGui::GetIO();
+  const auto report_errors = [&](bool on) {
+    io.ConfigErrorRecoveryEnableAssert = on;
+    io.ConfigErrorRecoveryEnableDebugLog = on;
+    io.ConfigErrorRecoveryEnableTooltip = on;
+  };
+  ImFontConfig config;
+  config.MergeMode = true;
+  config.FontNo = face;
+  report_errors(false);
+  for (ImFont* ours : io.Fonts->Fonts) {
+    config.DstFont = ours;
+    io.Fonts->AddFontFromFileTTF(file.c_str(), 0, &config);
+  }
+  report_errors(true);
+}
+
 /// Merges in the font that fontconfig finds best for a letter. It may lack the letter even so.
 void borrow_font_for(unsigned letter) try {
   const std::optional<std::filesystem::path> matcher = worker::find_tool("fc-match");
   if (!matcher) return;
   const worker::Scratch scratch;
-  const std::string pattern = formatted("sans:charset={:x}:variable=false:color=false", letter);
-  if (!worker::run_tool({*matcher, "-f", "\\nfont %{variable} %{index} %{file}\\n", pattern},
-                        scratch / "log", {}))
+  const std::string pattern = formatted("sans:charset={:x}:color=false", letter);
+  if (!worker::run_tool({*matcher, "-f", "\\nfont %{index} %{file}\\n", pattern}, scratch / "log", {}))
     return;
 
-  // Dear ImGui reads plain TrueType and OpenType. Any warnings come before the answer.
+  // Any warnings come before the answer.
   std::ifstream answer(scratch / "log");
-  std::string word;
-  while (answer >> word && word != "font") continue;
-  ImFontConfig config;
+  for (std::string word; answer >> word && word != "font";) continue;
+  unsigned index = 0;
   std::string file;
-  std::getline(answer >> word >> config.FontNo >> std::ws, file);
-  const std::string kind = extension_of(file);
-  if (word == "True" || (kind != "ttf" && kind != "otf" && kind != "ttc") || !std::ifstream(file))
-    return;
-  if (!borrowed.files.insert(file).second) return;
-  config.MergeMode = true;
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  for (ImFont* ours : atlas.Fonts) {
-    config.DstFont = ours;
-    atlas.AddFontFromFileTTF(file.c_str(), 0, &config);
-  }
+  std::getline(answer >> index >> std::ws, file);
+  // The index's upper half picks a weight of a variable font, which Dear ImGui cannot do.
+  if (std::ifstream(file) && borrowed.files.insert(file).second) merge(file, index & 0xFFFF);
 } catch (const Error& error) {
   warn(formatted("cannot look for a font: {}", error.what()));
 }

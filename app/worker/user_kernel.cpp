@@ -1,5 +1,7 @@
 #include "worker/user_kernel.hpp"
 
+#include <cstring>
+
 #include "core/stopwatch.hpp"
 #include "worker/crash_report.hpp"
 #include "worker/solve_parameters.hpp"

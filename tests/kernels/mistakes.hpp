@@ -16,6 +16,8 @@ using Half = __half;
 #define __device__  // NOLINT(bugprone-reserved-identifier)
 using Half = _Float16;
 #endif
+// The checks below take these for constants, though each build gives them other values.
+// NOLINTBEGIN(modernize-macro-to-enum, misc-redundant-expression, readability-redundant-casting)
 #ifndef IN
 #define IN float
 #define OUT float
@@ -139,3 +141,4 @@ __device__ inline void run_thread(const Call& c, std::int64_t i) {
   if (i == 0 && c.mistake == Mistake::reads_past_end) static_cast<void>(bytes[size] + 0);
   if (i == 0 && c.mistake == Mistake::reads_before_start) static_cast<void>(bytes[-1] + 0);
 }
+// NOLINTEND(modernize-macro-to-enum, misc-redundant-expression, readability-redundant-casting)

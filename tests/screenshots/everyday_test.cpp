@@ -130,5 +130,33 @@ TEST_F(Everyday, DrawsNoNameAsBoxes) {
   EXPECT_EQ(shown, ImGui::GetFont()->IsGlyphInFont(u'写') ? "写真.png" : "‹5199›‹771F›.png");
 }
 
+/// Puts an `fc-match` first on the path, which edits the real one's answer with a sed script.
+class BorrowedFont : public Everyday {
+ protected:
+  void answer_through(std::string_view edit) {
+    const std::string script =
+        formatted("#!/bin/sh\nPATH=${{PATH#*:}} fc-match \"$@\" | sed '{}'\n", edit);
+    permissions(folder.write("fc-match", script), std::filesystem::perms::owner_all);
+    setenv("PATH", formatted("{}:{}", folder.path.string(), path).c_str(), 1);
+    open();
+  }
+  ~BorrowedFont() override { setenv("PATH", path.c_str(), 1); }
+
+  const std::string path = std::getenv("PATH");
+};
+
+TEST_F(BorrowedFont, MayBeOneWeightOfAVariableFont) {
+  answer_through("s/^font [0-9]*/font 262144/");
+  EXPECT_EQ(ui::drawable("☃"), "☃");
+}
+
+TEST_F(BorrowedFont, ThatCannotBeReadLeavesTheCodePoint) {
+  answer_through("s|^font .*|font 0 /bin/sh|");
+  testing::internal::CaptureStdout();
+  EXPECT_EQ(ui::drawable("☃"), "‹2603›");
+  stage->run(1);
+  EXPECT_EQ(testing::internal::GetCapturedStdout(), "");
+}
+
 }  // namespace
 }  // namespace lumascope::test

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "infer/walk/walker.hpp"
 

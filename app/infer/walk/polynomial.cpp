@@ -16,7 +16,8 @@ Polynomial Polynomial::unknown(std::string name) {
 }
 
 void Polynomial::add(const Factors& factors, double coefficient) {
-  if (std::abs(terms_[factors] += coefficient) < 1e-12) terms_.erase(factors);
+  const double sum = terms_[factors] += coefficient;
+  if (std::abs(sum) < 1e-12) terms_.erase(factors);
 }
 
 std::optional<double> Polynomial::constant() const {

@@ -21,7 +21,7 @@ class Walker {
   Type type_of(const Parameter& parameter) const;
   /// A parameter that has no value in `known` stands for itself.
   void walk(const Declaration& function, const std::map<std::string, Value>& known = {});
-  Value evaluate(Tokens expression);
+  Value evaluate(Tokens tokens);
 
  private:
   using Variables = std::map<std::string, Value>;
