@@ -45,7 +45,8 @@ void borrow_font_for(unsigned letter) try {
   if (!matcher) return;
   const worker::Scratch scratch;
   const std::string pattern = formatted("sans:charset={:x}:color=false", letter);
-  if (!worker::run_tool({*matcher, "-f", "\\nfont %{index} %{file}\\n", pattern}, scratch / "log", {}))
+  if (!worker::run_tool({*matcher, "-f", "\\nfont %{index} %{file}\\n", pattern}, scratch / "log",
+                        {}))
     return;
 
   // Any warnings come before the answer.

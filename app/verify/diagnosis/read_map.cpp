@@ -1,6 +1,7 @@
 #include "verify/diagnosis/read_map.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/pattern_pixels.hpp"
@@ -135,7 +136,8 @@ class Tracer {
   bool gives(const ReadMap::Places& read, const Levels& levels, float result) const {
     double sum = 0;
     for (int c = 0; c < 3; ++c) sum += levels.weights[c] * noise_at(read[c]);
-    return std::cmp_less(std::ranges::max(read), samples_) && std::abs(result - sum) < kLevelTolerance;
+    return std::cmp_less(std::ranges::max(read), samples_) &&
+           std::abs(result - sum) < kLevelTolerance;
   }
 
   ImageRunner probe_;
