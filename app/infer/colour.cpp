@@ -28,18 +28,18 @@ std::vector<Term> find_terms(const Study& study) {
     for (const auto& [factors, coefficient] : store.stored.terms()) {
       if (std::ranges::count_if(factors, is_load) == 0) continue;
       // Weights that the walk could not work out still leave their pixels in order.
+      const bool is_weight_known = factors.size() == 1;
       const auto is_of_image = [&](const std::string& unknown) {
         if (!is_load(unknown)) return false;
         const Argument* from = study.argument(study.behaviour.load_of(unknown).memory);
-        return factors.size() == 1 || (from != nullptr && is_read(from->role));
+        return is_weight_known || (from != nullptr && is_read(from->role));
       };
       const auto pixel = std::ranges::find_if(factors, is_of_image);
       if (pixel == factors.end()) continue;
       const Access& load = study.behaviour.load_of(*pixel);
       const Argument* from = study.argument(load.memory);
       const double place = load.address.at(numbers) + (from == nullptr ? 0 : 1e9 * from->plane);
-      terms[place] = {factors.size() == 1 ? terms[place].weight + coefficient : 0, place,
-                      load.name};
+      terms[place] = {is_weight_known ? terms[place].weight + coefficient : 0, place, load.name};
       for (const std::string& other : factors) {
         if (is_load(other) && other != *pixel)
           terms[place].table_place = study.behaviour.load_of(other).address.at(numbers);

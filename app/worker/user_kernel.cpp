@@ -43,8 +43,9 @@ std::unique_ptr<Kernel> UserKernel::fresh_copy(const std::stop_token& stop) cons
 }
 
 std::vector<Kernel::OtherReading> UserKernel::other_readings() const {
+  if (!reading_) return {};
   std::vector<OtherReading> others;
-  for (LaunchFlags& doubt : reading_ ? doubts_about(*reading_) : std::vector<LaunchFlags>{}) {
+  for (LaunchFlags& doubt : doubts_about(*reading_)) {
     const Sentences words = doubt.words();
     using Kind = OtherReading::Kind;
     const Kind kind = doubt.block == Size{1, 1}                  ? Kind::single_thread
