@@ -94,6 +94,11 @@ TEST_F(Reading, RefusesOversizedImages) {
   EXPECT_EQ(read("P5 65535 1 255\n" + std::string(65535, 'a')).pixels.size().width, 65535);
 }
 
+TEST_F(Reading, CallsAFileTruncatedIfNoCompressionCouldFitItsPixels) {
+  for (const std::string& file : liars({30000, 30000}))
+    EXPECT_TRUE(refused(file, "truncated")) << file.substr(0, 4);
+}
+
 TEST_F(Reading, RefusesAFileThatChangesMeanwhile) {
   const auto append = [&](float) { std::ofstream(folder / "image", std::ios::app) << ' '; };
   EXPECT_TRUE(fails_with([&] { read("P2 1 1 4 1", {.progress = append}); }, "changed"));

@@ -103,6 +103,8 @@ LoadedImage decode_bmp(InputFile& file, const ReadOptions& options) {
   const auto row_bytes = ceil_div(std::int64_t{bitmap.size.width} * bitmap.depth, 32L) * 4;
   file.seek(bitmap.pixels_offset);
   if (bitmap.has_runs()) {
+    constexpr int kMostPixelsPerByte = 128;  // A run of 255 takes two.
+    file.require(bitmap.size.pixels() / kMostPixelsPerByte);
     Canvas canvas(bitmap.size, options.as_bytes,
                   bitmap.top_down ? Orientation::top_left : Orientation::bottom_left);
     read_bmp_runs(file, static_cast<int>(bitmap.depth), bitmap.table, canvas, options);

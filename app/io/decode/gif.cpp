@@ -51,6 +51,8 @@ class GifReader {
 
   PackedImage read_frame(const ReadOptions& options) {
     const Size size = checked_size(gif_->Image.Width, gif_->Image.Height);
+    constexpr int kMostPixelsPerByte = 4096;  // The longest string of LZW.
+    file_.require(size.pixels() / kMostPixelsPerByte);
     const ColorMapObject* colours = gif_->Image.ColorMap ? gif_->Image.ColorMap : gif_->SColorMap;
     if (!colours) throw InputError("the GIF has no palette");
     GifColorType palette[256] = {};

@@ -60,6 +60,8 @@ LoadedImage decode_png(InputFile& file, const ReadOptions& options) {
   png_read_update_info(png, info);
 
   const Size size = checked_size(png_get_image_width(png, info), png_get_image_height(png, info));
+  constexpr int kMostPixelsPerByte = 8 * 1032;  // Of one bit each, at deflate's best.
+  if (size.pixels() / kMostPixelsPerByte > file.size()) throw_truncated();
   image.depth = png_get_bit_depth(png, info);
   const StoredPixel format{.type = image.depth == 16 ? StoredType::u16 : StoredType::u8,
                            .samples = png_get_channels(png, info),
