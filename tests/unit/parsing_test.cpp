@@ -83,7 +83,7 @@ TEST(ShellWords, SplitAsInAShellAndExpandNothing) {
   EXPECT_EQ(split_shell_words(R"( -DA="b c"  '-DS="x"' -I/a\ b "q\"\n" '' $ORIGIN -DF(x)=x )"),
             (Sentences{"-DA=b c", R"(-DS="x")", "-I/a b", R"(q"\n)", "", "$ORIGIN", "-DF(x)=x"}));
   EXPECT_THROW(split_shell_words("-DA='b"), InputError);
-  for (const std::string word : {"plain", "", "it's \"so\" \\ $(x)"})
+  for (const std::string word : {"plain", "", R"-(it's "so" \ $(x))-"})
     EXPECT_EQ(split_shell_words(shell_word(word)), Sentences{word});
 }
 
