@@ -37,6 +37,27 @@ class RunOnZeros {
   Workspace images_;
 };
 
+/// On a busy machine a late thread is sometimes done in time, so a right run settles nothing.
+bool finishes_late(CaseRunner& runner, const Problem& problem, Size size) {
+  for (int run = 0; run < kRunsOnZeros; ++run) {
+    const RunOnZeros again(runner, problem, size);
+    if (again.changes_later()) return true;
+    if (!again.is_right()) break;
+  }
+  return false;
+}
+
+/// What the sweep and its retries have seen a kernel keep between calls.
+Sentences dependence_seen(const SweepReport& report) {
+  if (!report.reproduction.dependence.empty()) return {report.reproduction.dependence};
+  const SweepCase* stale = smallest_where(report.cases, &SweepCase::keeps_old_result);
+  if (stale == nullptr) return {};
+  return {
+      formatted("Its result depends on earlier calls: given a new image at {}, it leaves the "
+                "last result in its output. It skips pixels that look written.",
+                to_string(stale->size))};
+}
+
 }  // namespace
 
 Sentences explain_earlier_state(CaseRunner& runner, const SweepPlan& plan,
@@ -47,24 +68,21 @@ Sentences explain_earlier_state(CaseRunner& runner, const SweepPlan& plan,
   };
   const auto is_late = [](const SweepCase& c) { return c.audit.guards.finished_late; };
   if (const SweepCase* late = smallest_where(report.cases, is_late)) return lateness_at(late->size);
-  if (!report.reproduction.dependence.empty()) return {report.reproduction.dependence};
 
-  if (const SweepCase* stale = smallest_where(report.cases, &SweepCase::keeps_old_result)) {
-    return {
-        formatted("Its result depends on earlier calls: given a new image at {}, it leaves the "
-                  "last result in its output. It skips pixels that look written.",
-                  to_string(stale->size))};
-  }
+  Sentences dependence = dependence_seen(report);
   // At a tiny size, zero may be the right result by chance.
   const SweepCase* failed = smallest_where(report.cases, [](const SweepCase& c) {
     return c.is_evidence() && c.pattern == Pattern::noise &&
            c.audit.verdict.wrong + c.audit.verdict.unwritten >= 16;
   });
-  if (failed == nullptr || runner.hangs() > 0 || !runner.kernel().has_own_process()) return {};
+  if (failed == nullptr || runner.hangs() > 0 || !runner.kernel().has_own_process())
+    return dependence;
   try {
-    const RunOnZeros again(runner, problem, failed->size);
-    if (again.changes_later()) return lateness_at(failed->size);
-    if (!again.is_right()) return {};
+    // This comes first because a late kernel is right on some calls only, like one that keeps
+    // state.
+    if (finishes_late(runner, problem, failed->size)) return lateness_at(failed->size);
+    if (!dependence.empty()) return dependence;
+    if (!RunOnZeros(runner, problem, failed->size).is_right()) return {};
     // A kernel that is right on every other call would pass one such run too.
     for (int run = 0; run < kRunsOnZeros; ++run) {
       if (RunOnZeros(runner, problem, failed->size).is_right()) continue;
@@ -78,7 +96,7 @@ Sentences explain_earlier_state(CaseRunner& runner, const SweepPlan& plan,
   } catch (const KernelError&) {  // NOLINT(bugprone-empty-catch)
     // The sweep has failed already, and another cause may yet fit.
   }
-  return {};
+  return dependence;
 }
 
 }  // namespace lumascope
