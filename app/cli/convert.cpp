@@ -56,10 +56,11 @@ class Converter {
   PackedImage record(Converted result, ConvertedFile& file) {
     file.size = result.image.size();
     file.audit = result.audit;
-    if (file.audit && !file.audit->passed()) {
-      const std::string failure =
-          formatted("{} at {}: {}. The result is saved all the same", spec_.source,
-                    to_string(file.size), to_string(*file.audit, problem_.formats));
+    if (file.is_wrong()) {
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only an audited file can be wrong.
+      const std::string faults = to_string(*file.audit, problem_.formats);
+      const std::string failure = formatted("{} at {}: {}. The result is saved all the same",
+                                            spec_.source, to_string(file.size), faults);
       file.notes.push_back(file.input.empty() ? failure : about_file(file.input, failure));
       const std::string doubt = std::exchange(has_failed_, true)
                                     ? ""
