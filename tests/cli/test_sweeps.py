@@ -11,11 +11,12 @@ class Sweeps(ProgramTest):
     def setUp(self):
         super().setUp()
         starter = (EXAMPLES / "starter.cpp").read_text().replace("0.2989F", "RED")
-        noting = 'usleep(WAIT); std::ofstream("pid-" + std::to_string(getpid())); const auto pixels'
+        # The wait must outlast a stall of a busy machine, or one slow round would make a tie.
+        noting = 'usleep(20 * WAIT); std::ofstream("pid-" + std::to_string(getpid())); '
         self.write(
             "k.cpp",
             "#include <unistd.h>\n#include <fstream>\n#define RED 0.2989F\n#define WAIT 0\n"
-            + starter.replace("const std::size_t pixels", noting),
+            + starter.replace("const std::size_t pixels", noting + "const auto pixels"),
         )
 
     def test_variants_race_in_one_process_and_the_fastest_right_one_wins(self):
