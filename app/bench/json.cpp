@@ -91,6 +91,7 @@ std::string to_json(const DeviceInfo& device, const Problem& problem, const Conv
                   {"verdict", file.audit ? Json(verdict_word(file.audit->passed())) : Json()},
                   {"error", file.error ? Json(*file.error) : Json()},
                   {"notes", file.notes}};
+    if (file.has_faulted) entry["verdict"] = verdict_word(false);
     if (!file.error) entry.update({{"width", file.size.width}, {"height", file.size.height}});
     if (file.audit) add_audit(entry, problem, *file.audit, "");
     json["files"].push_back(entry);
@@ -125,7 +126,8 @@ std::string to_json(const DeviceInfo& device, const Problem& problem,
                     {"seed", tried.seed ? Json(*tried.seed) : Json()},
                     {"verdict", verdict_word(tried.passed())},
                     {"unrepeatable", tried.unrepeatable},
-                    {"keeps_old_result", tried.keeps_old_result}};
+                    {"keeps_old_result", tried.keeps_old_result},
+                    {"keeps_addresses", tried.keeps_addresses}};
       if (!tried.image.empty()) entry.update({{"pattern", nullptr}, {"image", tried.image}});
       add_audit(entry, report.problem, tried.audit, tried.fault);
       json["cases"].push_back(entry);

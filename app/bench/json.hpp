@@ -38,6 +38,7 @@ struct ConvertedFile {
   std::optional<Audit> audit;  ///< Nothing for a built-in kernel, which -o does not verify.
   Sentences notes;
   std::optional<std::string> error;  ///< Then nothing was written.
+  bool has_faulted = false;          ///< The error is the kernel's.
 
   bool is_wrong() const { return audit && !audit->passed(); }
   bool is_converted() const { return !error && !is_wrong(); }

@@ -1,5 +1,6 @@
 #include "bench/regression.hpp"
 
+#include <filesystem>
 #include <ranges>
 
 #include "bench/report.hpp"
@@ -31,7 +32,9 @@ Standing TimeChange::standing() const {
 Regressions find_regressions(const Baseline& before, const Baseline& now, double resolution_us,
                              std::optional<double> threshold_percent) {
   const auto identity = [](const PastResult& r) {
-    return std::tie(r.kernel, r.image, r.pixels, r.size, r.timing, r.transport, r.pitched);
+    // `photos/a.png` and `./photos/a.png` are one image.
+    return std::tuple(r.kernel, std::filesystem::path(r.image).lexically_normal(), r.pixels, r.size,
+                      r.timing, r.transport, r.pitched);
   };
   Regressions found{.threshold_percent = threshold_percent};
   for (const PastResult& result : now.results) {

@@ -4,6 +4,7 @@
 #include "cli/output.hpp"
 #include "core/interrupt.hpp"
 #include "core/read_text.hpp"
+#include "io/write.hpp"
 
 namespace lumascope::cli {
 namespace {
@@ -46,8 +47,13 @@ ExitCode report_benchmark(const Options& options,
                                    options.threshold_percent);
     text += formatted("\nAgainst {}: {}", options.baseline.string(), to_string(*regressions));
   }
-  deliver(text, to_json(report, regressions), options.json);
-  if (regressions && regressions->changes.empty() && report.passed()) {
+  const bool has_nothing_in_common = regressions && regressions->changes.empty();
+  // A slip in a flag must not cost the baseline.
+  const bool keeps_baseline =
+      has_nothing_in_common && input_overwritten_by(options.json, {options.baseline}) != nullptr;
+  if (keeps_baseline) text += formatted("{} is left as it was.\n", options.baseline.string());
+  deliver(text, to_json(report, regressions), keeps_baseline ? "" : options.json);
+  if (has_nothing_in_common && report.passed()) {
     throw InputError("{} has no kernel, size, pixel format and timing in common with this run",
                      options.baseline.string());
   }

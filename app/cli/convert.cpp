@@ -13,6 +13,7 @@
 #include "io/replace.hpp"
 #include "io/write.hpp"
 #include "verify/diagnosis/other_readings.hpp"
+#include "verify/sweep_steps.hpp"
 #include "worker/open_kernel.hpp"
 
 namespace lumascope::cli {
@@ -36,7 +37,9 @@ class Converter {
     return record(convert(*backend_, *kernel_, pattern, problem_), file);
   }
 
-  PackedImage of_image(PackedImage rgb, const ReadOptions& reading, ConvertedFile& file) {
+  PackedImage of_image(PackedImage rgb, const ReadOptions& reading, ConvertedFile& file) try {
+    if (hangs_ >= kMostHangs)
+      throw KernelError("not tried, since {} has hung too often", spec_.source);
     Converted result = convert_consuming(*backend_, *kernel_, std::move(rgb), problem_);
     if (result.audit && result.audit->guards.input_modified) {
       // The kernel has spoilt the only copy of what it is to be judged by.
@@ -45,6 +48,10 @@ class Converter {
       if (result.audit) result.audit->guards.input_modified = true;
     }
     return record(std::move(result), file);
+  } catch (const KernelError& error) {
+    hangs_ += dynamic_cast<const KernelHang*>(&error) != nullptr ? 1 : 0;
+    file.has_faulted = true;
+    throw FailedOnImage("{}", error.what());
   }
 
   std::string json_of(ConvertReport report) const {
@@ -75,10 +82,12 @@ class Converter {
   KernelSpec spec_;
   std::unique_ptr<Kernel> kernel_;
   bool has_failed_ = false;
+  int hangs_ = 0;
 };
 
 ExitCode convert_pattern(const Options& options) {
   require_result_format(options.output);
+  require_named_as(options.output, options.format);
   require_same_kind(options.output, extension_of(options.output));
   Converter converter(options, shared_problem(options));
   const Source pattern{options.sizes.empty() ? Size{1024, 1024} : options.sizes.front(),
@@ -145,16 +154,17 @@ ExitCode run_convert(const Options& options) {
     sum_up(report.files, std::ssize(plan));
   };
   try {
-    convert_files(plan, reading, convert_one, done);
+    convert_files(plan, reading, problem.formats.input.type, convert_one, done);
   } catch (const Interrupted&) {
     finish();
     throw;
   }
   finish();
   if (!options.json.empty()) deliver("", converter().json_of(report), options.json);
-  if (std::ranges::any_of(report.files, [](const auto& file) { return file.error.has_value(); }))
+  if (std::ranges::any_of(report.files,
+                          [](const auto& file) { return file.error && !file.has_faulted; }))
     return ExitCode::bad_input;
-  return exit_code(std::ranges::none_of(report.files, &ConvertedFile::is_wrong));
+  return exit_code(std::ranges::all_of(report.files, &ConvertedFile::is_converted));
 }
 
 }  // namespace lumascope::cli

@@ -106,7 +106,13 @@ void check_files(const Options& options) {
     require_not_an_input(output, list_images(inputs).images);
     require_same_kind(output, kind);
     std::error_code error;
-    if (!is_directory(absolute(output).parent_path(), error)) {
+    const std::filesystem::path folder = absolute(output).parent_path();
+    // A batch makes its own folder.
+    const bool will_be_made =
+        options.mode == Mode::convert && !options.images.empty() &&
+        !has_result_format(options.output) &&
+        (folder / "").lexically_normal() == (absolute(options.output) / "").lexically_normal();
+    if (!will_be_made && !is_directory(folder, error)) {
       throw InputError("{}: its folder does not exist", output.string());
     }
   }

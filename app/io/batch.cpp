@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/interrupt.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "io/message.hpp"
 #include "io/write.hpp"
@@ -15,14 +16,36 @@ namespace {
 /// A file on its way through the three stages.
 struct Job {
   ConversionResult result;
+  SampleType kernel_input = SampleType::f32;
   LoadedImage input;
   PackedImage converted;
 };
 
-Job read_stage(const Conversion& conversion, const ReadOptions& options) {
-  Job job{{conversion}};
+/// How many pixels have a sample that no integer can stand for.
+std::int64_t count_outside_unit_range(PixelView image) {
+  if (image.format.type != SampleType::f32) return 0;
+  const RgbView rgb = image.as<float, 3>();
+  const auto fits = [](float sample) { return sample >= 0 && sample <= 1; };
+  std::atomic<std::int64_t> count = 0;
+  for_each_row(rgb.size, [&](int y) {
+    int fitted = 0;
+    for (int x = 0; x < rgb.size.width; ++x)
+      fitted += std::all_of(rgb.at({x, y}), rgb.at({x, y}) + 3, fits) ? 1 : 0;
+    count += rgb.size.width - fitted;
+  });
+  return count;
+}
+
+Job read_stage(const Conversion& conversion, const ReadOptions& options, SampleType kernel_input) {
+  Job job{{conversion}, kernel_input};
   try {
     job.input = read_image(conversion.input, options);
+    if (const std::int64_t clipped =
+            is_integer(kernel_input) ? count_outside_unit_range(job.input.pixels.view()) : 0) {
+      job.input.notes.push_back(formatted(
+          "Clipped {} outside 0 to 1 on the way into integers; --pixels rgb32f keeps every value.",
+          counted(clipped, "pixel")));
+    }
     for (const std::string& note : job.input.notes) {
       job.result.notes.push_back(about_file(conversion.input, note));
     }
@@ -39,6 +62,8 @@ void convert_stage(Job& job, const ConvertOne& convert_one) {
     job.converted = convert_one(std::move(job.input.pixels), job.result.conversion);
   } catch (const CapacityError& error) {
     job.result.error = about_file(job.result.conversion.input, error.what());
+  } catch (const FailedOnImage& error) {
+    job.result.error = about_file(job.result.conversion.input, error.what());
   } catch (const std::bad_alloc&) {
     job.result.error = about_file(job.result.conversion.input, kOutOfMemory);
   }
@@ -46,12 +71,16 @@ void convert_stage(Job& job, const ConvertOne& convert_one) {
 
 /// What the output file loses of the input, and how to keep it. Empty if nothing.
 std::string loss_of(const Job& job) {
-  const SampleType stored =
-      stored_type_of(job.result.conversion.output, job.converted.view().format.type);
+  const SampleType result = job.converted.view().format.type;
+  const SampleType stored = stored_type_of(job.result.conversion.output, result);
   if (job.input.scene_linear && is_integer(stored))
     return "The input is linear light, which looks darker in this format than in the viewer; .exr "
            "keeps it.";
-  if (job.input.depth <= 8 || stored != SampleType::u8) return "";
+  // A bfloat16 has eight significant bits too.
+  const bool goes_through_8_bits = std::ranges::any_of(
+      std::array{job.kernel_input, result, stored},
+      [](SampleType type) { return type == SampleType::u8 || type == SampleType::bf16; });
+  if (job.input.depth <= 8 || !goes_through_8_bits) return "";
   return formatted(
       "The input's {}-bit samples became 8-bit; --pixels rgb16 keeps 16 bits in a png or tif.",
       job.input.depth);
@@ -77,7 +106,7 @@ ConversionResult write_stage(Job job) {
 }  // namespace
 
 void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
-                   const ConvertOne& convert_one,
+                   SampleType kernel_input, const ConvertOne& convert_one,
                    const std::function<void(const ConversionResult&)>& done) {
   if (plan.empty()) return;
   for (const Conversion& conversion : plan) {
@@ -90,7 +119,7 @@ void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
     if (abandoned) throw Interrupted{};
   };
   const auto start_reading = [&](const Conversion& conversion) {
-    return std::async(std::launch::async, read_stage, conversion, options);
+    return std::async(std::launch::async, read_stage, conversion, options, kernel_input);
   };
   // One file is read ahead and one written behind, which is what bounds the memory.
   std::future<Job> reading = start_reading(plan[0]);

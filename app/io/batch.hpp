@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
 #include "core/packed_image.hpp"
 #include "io/read.hpp"
 
@@ -25,6 +26,10 @@ std::vector<Conversion> plan_conversions(const std::vector<std::filesystem::path
                                          const std::filesystem::path& output,
                                          const std::optional<std::string>& format);
 
+/// Throws InputError if a format is given, and the file's extension is another.
+void require_named_as(const std::filesystem::path& output,
+                      const std::optional<std::string>& format);
+
 /// What came of one.
 struct ConversionResult {
   Conversion conversion;
@@ -32,15 +37,22 @@ struct ConversionResult {
   std::optional<std::string> error;  ///< One line naming file and cause, if it failed.
 };
 
+/// The kernel crashed or hung on one image, and may yet convert the others.
+class FailedOnImage : public KernelError {
+ public:
+  using KernelError::KernelError;
+};
+
 /// Takes a file's pixels, which it may use up, to their result.
 using ConvertOne = std::function<PackedImage(PackedImage rgb, const Conversion&)>;
 
 /// Reads, converts and writes each file, overlapping the three in bounded memory.
 /// `convert_one` and `done` are called on the calling thread, in the order of the plan. A file that
-/// cannot be read or written, or for which `convert_one` throws CapacityError, is reported to
-/// `done` and the rest go on; any other exception ends the batch.
+/// cannot be read or written, or for which `convert_one` throws CapacityError or FailedOnImage, is
+/// reported to `done` and the rest go on; any other exception ends the batch. `kernel_input` is the
+/// type that `convert_one` rounds the pixels into, for the notes on what that loses.
 void convert_files(const std::vector<Conversion>& plan, ReadOptions options,
-                   const ConvertOne& convert_one,
+                   SampleType kernel_input, const ConvertOne& convert_one,
                    const std::function<void(const ConversionResult&)>& done);
 
 }  // namespace lumascope

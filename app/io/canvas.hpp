@@ -22,6 +22,10 @@ enum class Orientation {
 
 enum class StoredType { u8, u16, u32, u64, i8, i16, i32, i64, f16, f32, f64 };
 
+constexpr bool is_float(StoredType type) {
+  return type >= StoredType::f16;
+}
+
 /// The largest value of an integer type.
 float largest_of(StoredType type);
 

@@ -2,8 +2,11 @@
 
 #include <cstdio>  // jpeglib.h needs FILE.
 
-#include <jerror.h>
+// jerror.h numbers its codes by the version that jpeglib.h defines, so it has to come second.
+// clang-format off
 #include <jpeglib.h>
+#include <jerror.h>
+// clang-format on
 
 #include "core/error.hpp"
 

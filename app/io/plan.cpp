@@ -53,15 +53,25 @@ void require_separate_files(const std::vector<Conversion>& plan) {
   }
 }
 
+std::string with_dot(const std::string& format) {
+  return format.starts_with('.') ? format : '.' + format;
+}
+
 }  // namespace
+
+void require_named_as(const fs::path& output, const std::optional<std::string>& format) {
+  if (!format || extension_of("any" + with_dot(*format)) == extension_of(output)) return;
+  refuse(output,
+         formatted("the name does not end in {}, the format asked for (end a folder's name with /)",
+                   with_dot(*format)));
+}
 
 std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
                                          const fs::path& output,
                                          const std::optional<std::string>& format) {
   if (inputs.empty()) throw InputError("there is no image to convert");
   if (output.empty()) throw InputError("the output has no name");
-  std::string extension = format.value_or("png");
-  if (!extension.starts_with('.')) extension.insert(0, 1, '.');
+  const std::string extension = with_dot(format.value_or("png"));
 
   std::vector<Conversion> plan;
   if (inputs.size() > 1 || is_folder(inputs[0]) || is_folder(output) || !output.has_filename()) {
@@ -73,12 +83,7 @@ std::vector<Conversion> plan_conversions(const std::vector<fs::path>& inputs,
       plan.push_back({input, output / input.stem().concat(extension)});
     }
   } else {
-    if (format && extension_of("any" + extension) != extension_of(output)) {
-      refuse(output,
-             formatted(
-                 "the name does not end in {}, the format asked for (end a folder's name with /)",
-                 extension));
-    }
+    require_named_as(output, format);
     if (output.has_parent_path() && !is_folder(output.parent_path())) {
       refuse(output, "its folder does not exist");
     }

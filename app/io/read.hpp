@@ -18,7 +18,8 @@ struct ReadOptions {
   ArrayLayout layout = ArrayLayout::automatic;
   /// Told the share done, from 0 to 1, on the reading thread. It may throw to abandon the read.
   std::function<void(float)> progress;
-  /// Round the samples to bytes as they are decoded, and never hold them as floats.
+  /// Round the samples to bytes as they are decoded, and never hold them as floats. Those that may
+  /// lie outside 0 to 1 stay floats all the same, so that no value is clipped unseen.
   bool as_bytes = false;
 };
 

@@ -6,7 +6,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kMagick = "magick 'FILE[0]' out.tif";
-constexpr std::string_view kDevelop = "dcraw_emu -T -6 FILE";
 constexpr std::string_view kFirstFrame = "ffmpeg -i FILE -frames:v 1 out.png";
 constexpr std::string_view kSaveArray = "numpy.save('out.npy', array)";
 

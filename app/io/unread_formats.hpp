@@ -7,6 +7,8 @@ namespace lumascope {
 /// How much of a file's start it takes to tell its format.
 inline constexpr int kSignatureBytes = 512;
 
+inline constexpr std::string_view kDevelop = "dcraw_emu -T -6 FILE";
+
 /// A format that is recognised only so that the user can be told what to do about it.
 struct UnreadFormat {
   std::size_t offset;  ///< Of the signature.

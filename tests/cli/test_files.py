@@ -1,5 +1,6 @@
 """Files and names as users have them: nothing is misread, skipped or lost in silence."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -86,6 +87,38 @@ class Batches(ProgramTest):
         self.run_program("deep.ppm", "-o", "light.exr", *CPU)
         self.assertIn(".exr keeps it", self.run_program("light.exr", "-o", "o.png", *CPU).stderr)
 
+    def test_depth_that_the_kernel_loses_is_named_too(self):
+        self.write("deep.ppm", b"P6 1 1 65535\n\x12\x34\x12\x34\x12\x34")
+        for pixels, output in [("rgb8:gray32f", "o.npy"), ("rgb8", "o.exr"), ("rgb16bf", "o.png")]:
+            notes = self.run_program("deep.ppm", "--pixels", pixels, "-o", output, *CPU).stderr
+            self.assertIn("became 8-bit", notes)
+
+    def test_an_input_that_integers_cannot_hold_is_said_to_be_clipped(self):
+        np.save(self.folder / "bright.npy", np.array([[0.5, 2, 200, 1, 0]], np.float32))
+        np.save(self.folder / "signed.npy", np.array([[5, -2, -200, 1, 0]], np.int16))
+        self.run_program("bright.npy", "-o", "bright.pfm", *CPU)
+        for name in ("bright.npy", "bright.pfm", "signed.npy"):
+            for pixels in ("rgb8", "rgb16"):
+                notes = self.run_program(name, "--pixels", pixels, "-o", "o.npy", *CPU).stderr
+                self.assertIn("Clipped 2 pixels outside 0 to 1 on the way into integers", notes)
+        self.run_program("bright.npy", "--pixels", "rgb8", "-o", "o.npy", *CPU)
+        self.assertEqual(np.load(self.folder / "o.npy").tolist(), [[128, 255, 255, 255, 0]])
+
+    def test_a_crash_names_its_image_and_stops_no_other(self):
+        self.write_ppm("in/a.ppm", DARK_GREEN)
+        self.write_ppm("in/b.ppm", (1, 2, 3))
+        kernel = self.write("k.cpp", gray("if (in[0] == 0) __builtin_trap();"))
+        result = self.run_program("in", "-o", "new", kernel, "--json", "new/report.json", code=1)
+        self.assertRegex(result.stderr, r"in/a.ppm: k.cpp crashed.*\n.*converted 1 of 2 files")
+        files = json.loads((self.folder / "new/report.json").read_text())["files"]
+        self.assertEqual(
+            [(file["output"], file["verdict"]) for file in files],
+            [(None, "fail"), ("new/b.png", "pass")],
+        )
+
+    def test_a_pattern_heeds_the_format_too(self):
+        self.refused("--generate", "bars", "-o", "o.png", "--format", "npy", saying=".npy")
+
     def test_a_fail_names_its_image_and_is_not_counted(self):
         self.write_ppm("in/bad.ppm", DARK_GREEN)
         self.write_ppm("in/good.ppm", (1, 2, 3))
@@ -108,6 +141,17 @@ class KernelFiles(ProgramTest):
             self.run_program("--check", "--size", "4", self.write(name, gray()))
         bare = self.write("k.CUH", (EXAMPLES / "bare.cu").read_text())
         self.assertIn("block", self.report("--info", "--kernel", bare))
+
+    def test_of_overloads_the_one_for_the_pixels_runs(self):
+        both = (gray(in_bytes=True) + gray()).replace('extern "C" ', "")
+        for pixels in ("rgb8", "rgb32f"):
+            self.run_program(
+                "--check", "--size", "9", self.write("k.cpp", both), "--pixels", pixels
+            )
+
+    def test_a_channel_that_weighs_nothing_need_not_be_read(self):
+        green = self.write("k.cpp", gray("for (long i = 0; i < pixels; ++i) out[i] = in[3*i + 1];"))
+        self.run_program("--check", "--size", "40", green, "--weights", "0,1,0")
 
     def test_a_compiler_behind_a_wrapper_and_flags_in_quotes(self):
         self.write("my wrapper", '#!/bin/sh\ntouch wrapped\nexec "$@"\n').chmod(0o755)

@@ -44,6 +44,15 @@ class Reports(ProgramTest):
         text = self.run_program(*again, "--threshold", "100000").stdout
         self.assertIn("1 result of the baseline (tuned 8×8 cold)", text)
 
+    def test_a_baseline_outlives_a_slip_and_another_spelling_of_a_path(self):
+        self.write_ppm("in/a.ppm", DARK_GREEN)
+        self.run_program(*RACE, "in", "--json", "old.json")
+        old = (self.folder / "old.json").read_text()
+        again = (*RACE, "--compare", "old.json", "--threshold", "1e6")
+        self.run_program(*again, "--size", "8", "--json", "old.json", code=2)
+        self.assertEqual((self.folder / "old.json").read_text(), old)
+        self.assertEqual(len(self.report(*again, "./in")["comparison"]), 1)
+
     def test_a_foreign_baseline_gets_a_plain_message(self):
         for content in ('{"name": "package"}', "[1]", '{"schema": "draft-7"}'):
             self.write("old.json", content)
@@ -81,7 +90,7 @@ class LongRuns(ProgramTest):
         self.assertRegex(out, r"(?s)12×12, cold.*k.cpp +PASS.*The run was stopped")
         self.assertFalse((self.folder / "r.json").exists())
         out = self.interrupt(self.start_until_it_waits("--check"))
-        self.assertIn("k.cpp: no verdict, stopped after 4 cases without a failure", out)
+        self.assertIn("k.cpp: no verdict, stopped after 5 cases without a failure", out)
 
     def test_a_log_gets_a_line_even_while_one_step_lasts(self):
         process = self.start_until_it_waits("--check")

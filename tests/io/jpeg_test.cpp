@@ -90,6 +90,15 @@ TEST_F(Jpeg, AcceptsExtraBytesAfterTheScan) {
   const Floats expected = samples_of(read(file));
   EXPECT_EQ(samples_of(read(file + "a trailer")), expected);
   EXPECT_EQ(samples_of(read(file.insert(file.size() - 2, 64, 'x'))), expected);
+  EXPECT_TRUE(has_note(read(file), "Stray bytes"));
+}
+
+TEST_F(Jpeg, AcceptsAScanHeaderWhoseUnusedFieldsAreZero) {
+  std::string file = jpeg(JCS_RGB, kColours);
+  const Floats expected = samples_of(read(file));
+  // The last coefficient of the scan, which only a progressive JPEG needs.
+  file.at(file.find("\xff\xda") + 12) = 0;
+  EXPECT_EQ(samples_of(read(file)), expected);
 }
 
 TEST_F(Jpeg, RefusesAScanThatEndsEarly) {

@@ -24,6 +24,11 @@ TEST_F(Pnm, WarnsWhenTheLastNumberMayBeCut) {
   EXPECT_TRUE(read("P2 1 1 255 26").notes.empty());
 }
 
+TEST_F(Pnm, SaysWhenItReadsTheFirstOfAStream) {
+  EXPECT_TRUE(has_note(read("P5 1 1 255\naP5 1 1 255\nb"), "the first was read"));
+  EXPECT_TRUE(read("P5 1 1 255\na\n").notes.empty());
+}
+
 TEST_F(Pnm, OneIsBlackInABitmap) {
   const Floats expected = as_rgb({0, 1, 0, 1, 1, 0});
   EXPECT_EQ(samples_of(read("P1 3 2\n101\n0 0 1")), expected);

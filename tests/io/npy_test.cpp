@@ -105,6 +105,16 @@ TEST_F(Npy, TakesTheLowestUsualWhiteThatNoIntegerExceeds) {
   EXPECT_EQ(*small.pixels.view().data, std::byte{51});
 }
 
+TEST_F(Npy, TakesThePhotoAndNotItsMaskFromAnArchive) {
+  const std::string file = npz({{"a_mask.npy", npy("<f4", "1, 1", raw<float>({1}))},
+                                {"photo.npy", npy("|u1", "1, 1, 3", bytes({1, 2, 3}))}});
+  EXPECT_EQ(samples_of(read(file)), scaled({1, 2, 3}));
+}
+
+TEST_F(Npy, SaysWhenFourPlanesCouldBeFourImages) {
+  EXPECT_TRUE(has_note(read(npy("<f4", "4, 8, 9", counting(288))), "not as four gray images"));
+}
+
 TEST_F(Npy, ReadsTheFirstOfABatch) {
   const LoadedImage colour = read(npy("<f4", "5, 2, 2, 3", counting(60)));
   EXPECT_EQ(samples_of(colour), strided({2, 2}, 6, 3, 1));

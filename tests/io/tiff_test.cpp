@@ -213,5 +213,12 @@ TEST_F(Tiff, RefusesWhatItWouldMisread) {
   EXPECT_TRUE(refused(file.replace(width, 2, "\xff\xff"), "Not enough data"));
 }
 
+TEST_F(Tiff, NamesCameraRawAndHowToConvertIt) {
+  const std::string pixels(16, '\0');
+  EXPECT_TRUE(refused(tiff({.size = {4, 4}, .photometric = PHOTOMETRIC_CFA}, pixels), "dcraw_emu"));
+  // Canon's mark follows the header, where libtiff puts the first strip.
+  EXPECT_TRUE(refused(tiff({{4, 4}}, pixels).replace(8, 3, "CR\2"), "camera raw"));
+}
+
 }  // namespace
 }  // namespace lumascope

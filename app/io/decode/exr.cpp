@@ -62,10 +62,10 @@ void require_chunks(InputFile& file) {
 /// Puts what the data window holds where it belongs in the display window.
 class Windows {
  public:
-  Windows(const Imf::Header& header, bool as_bytes)
+  explicit Windows(const Imf::Header& header)
       : data_(header.dataWindow()),
         display_(header.displayWindow()),
-        canvas_(size_of(display_), as_bytes) {}
+        canvas_(size_of(display_), false) {}
 
   bool differ() const { return data_ != display_; }
   int data_width() const { return size_of(data_).width; }
@@ -143,7 +143,7 @@ LoadedImage decode_exr(InputFile& file, const ReadOptions& options) try {
                               Imf::ContextInitializer().setErrorHandler(stay_quiet));
   const ExrChannels channels = choose_channels(exr);
   LoadedImage image{.scene_linear = true, .notes = channels.notes, .depth = 32};
-  Windows windows(exr.header(channels.part), options.as_bytes);
+  Windows windows(exr.header(channels.part));
   if (windows.differ()) {
     windows.clear();
     image.notes.emplace_back("The display window was read; outside the data window it is zero.");

@@ -23,7 +23,7 @@ void guess_scale(LoadedImage& image, StoredType type, const ReadOptions& options
   image.notes.push_back(formatted(
       "The integers run from {:.0f} to {:.0f} and have no stated scale; {:.0f} was taken as white.",
       least, most, white));
-  if (options.as_bytes)
+  if (options.as_bytes && least >= 0)
     image.pixels = repack(image.pixels.view(), {ChannelOrder::rgb, SampleType::u8});
 }
 

@@ -79,7 +79,7 @@ LoadedImage decode_hdr(InputFile& file, const ReadOptions& options) {
 
   // stb gets a scanline at a time: its copy of a whole float image would double the memory.
   const std::string header = formatted("#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X {}\n", width);
-  Canvas canvas(size, options.as_bytes, orientation);
+  Canvas canvas(size, false, orientation);
   file.seek(start);
   for (int y = 0; y < height; ++y) {
     report_progress(options, height + 3 * y, 4 * height);

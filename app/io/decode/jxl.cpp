@@ -81,7 +81,7 @@ LoadedImage decode_jxl(InputFile& file, const ReadOptions& options) {
   require_jxl(JxlDecoderProcessInput(jxl), JXL_DEC_FULL_IMAGE);
   report_progress(options, 8, 10);
 
-  Canvas canvas(size, options.as_bytes);
+  Canvas canvas(size, options.as_bytes && !is_float(type));
   canvas.paint({{}, size}, pixels.get(), format);
   image.pixels = canvas.finish();
   if (info.have_animation == JXL_TRUE) image.notes.emplace_back(kFirstFrameNote);

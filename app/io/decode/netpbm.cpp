@@ -102,6 +102,8 @@ LoadedImage decode_pnm(InputFile& file, const ReadOptions& options) {
   if (pnm.ascii() && words.ended_with_file() && std::int64_t{row.back()} * 10 <= pnm.maximum) {
     image.notes.emplace_back("No line end follows the last sample, so it may have lost digits.");
   }
+  if (!pnm.ascii() && file.peek(2) == std::string{'P', pnm.kind})
+    image.notes.emplace_back("The file has several images; the first was read.");
   return image;
 }
 
@@ -118,7 +120,7 @@ LoadedImage decode_pfm(InputFile& file, const ReadOptions& options) {
     throw InputError("the PFM header has extra space after its scale");
   }
 
-  Canvas canvas(size, options.as_bytes, Orientation::bottom_left);
+  Canvas canvas(size, false, Orientation::bottom_left);
   read_raster(file, canvas, format, false, options);
   LoadedImage image{.pixels = canvas.finish(), .scene_linear = true, .depth = 32};
   if (std::abs(scale) != 1) {

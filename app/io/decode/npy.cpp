@@ -11,7 +11,7 @@ LoadedImage decode_npy(InputFile& file, const ReadOptions& options) {
   if (file.remaining() / array.bytes() < array.batch) throw_truncated();
 
   // Fortran order reverses the axes: the image is transposed and its channels change ends.
-  const bool as_bytes = options.as_bytes && array.has_scale;
+  const bool as_bytes = options.as_bytes && array.has_scale && !is_float(array.format.type);
   Canvas canvas = array.fortran_order ? Canvas({array.size.height, array.size.width}, as_bytes,
                                                Orientation::left_top)
                                       : Canvas(array.size, as_bytes);

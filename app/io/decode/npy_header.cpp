@@ -117,6 +117,11 @@ NpyImage read_npy_header(InputFile& file, ArrayLayout layout) {
 
   const std::string_view tuple = enclosed(value_of(header, "shape"), '(', ')');
   Shape shape = parse_shape(tuple);
+  if (shape.size() == 3 && shape[0] == 4 && !is_channel_count(shape[2]) &&
+      layout == ArrayLayout::automatic) {
+    image.notes.push_back(formatted(
+        "Shape ({}) was taken as the four planes of RGBA, and not as four gray images.", tuple));
+  }
   if (shape.size() == 4 ||
       (shape.size() == 3 && layout == ArrayLayout::automatic && is_batch_of_gray(shape))) {
     image.batch = shape[0];

@@ -60,13 +60,38 @@ class Unzipped {
   Stream stream_;
 };
 
-/// Largest first, since labels and other small arrays often lie beside the pictures.
-std::vector<Member> members_of(mz_zip_archive& zip) {
-  std::vector<Member> members(mz_zip_reader_get_num_files(&zip));
-  for (mz_uint i = 0; i < members.size(); ++i)
-    require_zip(zip, mz_zip_reader_file_stat(&zip, i, &members[i]) != 0);
-  std::ranges::stable_sort(members, std::greater(), &Member::m_uncomp_size);
-  return members;
+/// A member that is an image.
+struct Picture {
+  Member member;
+  double samples = 0;      ///< Of its whole batch.
+  std::int64_t bytes = 0;  ///< From its start to the end of its first image.
+};
+
+std::string array_name(const Member& member) {
+  return std::filesystem::path(member.m_filename).stem();
+}
+
+/// Masks, depths and labels often lie beside the pictures. They have fewer samples, though they may
+/// well have more bytes.
+Picture largest_picture(mz_zip_archive& zip, ArrayLayout layout) {
+  Picture largest{};
+  std::string first_refusal;
+  for (mz_uint i = 0; i < mz_zip_reader_get_num_files(&zip); ++i) {
+    Member member{};
+    require_zip(zip, mz_zip_reader_file_stat(&zip, i, &member) != 0);
+    try {
+      InputFile start = Unzipped(zip, member, kNpyHeaderRoom, false).open(member);
+      const NpyImage array = read_npy_header(start, layout);
+      const double samples = static_cast<double>(array.batch) *
+                             static_cast<double>(array.size.pixels() * array.format.samples);
+      if (samples > largest.samples) largest = {member, samples, start.position() + array.bytes()};
+    } catch (const InputError& error) {
+      if (first_refusal.empty())
+        first_refusal = formatted("; in '{}', {}", array_name(member), error.what());
+    }
+  }
+  if (largest.samples == 0) throw InputError("the .npz holds no image{}", first_refusal);
+  return largest;
 }
 
 }  // namespace
@@ -81,28 +106,14 @@ LoadedImage decode_npz(InputFile& file, const ReadOptions& options) {
   mz_zip_archive zip{};
   const Owner<mz_zip_archive, mz_zip_reader_end> owner(&zip);
   require_zip(zip, mz_zip_reader_init_cfile(&zip, file.stream(), file.size(), 0) != 0);
-  const std::vector<Member> members = members_of(zip);
-  std::string first_refusal;
-  for (const Member& member : members) {
-    const std::string name = std::filesystem::path(member.m_filename).stem();
-    std::int64_t needed = 0;
-    try {
-      InputFile start = Unzipped(zip, member, kNpyHeaderRoom, false).open(member);
-      needed = read_npy_header(start, options.layout).bytes();
-      needed += start.position();
-    } catch (const InputError& error) {
-      if (first_refusal.empty()) first_refusal = formatted("; in '{}', {}", name, error.what());
-      continue;
-    }
-    InputFile array = Unzipped(zip, member, needed, true).open(member);
-    LoadedImage image = decode_npy(array, options);
-    if (members.size() > 1) {
-      image.notes.push_back(formatted("Array '{}' was read, the largest image among {} arrays.",
-                                      name, members.size()));
-    }
-    return image;
+  const Picture picture = largest_picture(zip, options.layout);
+  InputFile array = Unzipped(zip, picture.member, picture.bytes, true).open(picture.member);
+  LoadedImage image = decode_npy(array, options);
+  if (const mz_uint members = mz_zip_reader_get_num_files(&zip); members > 1) {
+    image.notes.push_back(formatted("Array '{}' was read, the largest image among {} arrays.",
+                                    array_name(picture.member), members));
   }
-  throw InputError("the .npz holds no image{}", first_refusal);
+  return image;
 }
 
 }  // namespace lumascope

@@ -4,6 +4,7 @@
 #include "io/canvas.hpp"
 #include "io/decode/decoders.hpp"
 #include "io/decode/tiff_painters.hpp"
+#include "io/unread_formats.hpp"
 
 namespace lumascope {
 namespace {
@@ -66,14 +67,27 @@ LoadedImage read_converted(const TiffFile& tiff, Size size, const ReadOptions& o
           .notes = {"Colours were converted to 8-bit RGB without a colour profile."}};
 }
 
+/// Most camera raw files are TIFFs, whose first page is a preview or a colour filter's mosaic.
+bool is_camera_raw(const TiffFile& tiff, std::string_view start) {
+  return start.ends_with("CR\2") ||
+         tiff.tag<std::uint8_t*>(TIFFTAG_DNGVERSION, nullptr) != nullptr ||
+         tiff.tag(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CFA;
+}
+
 }  // namespace
 
 LoadedImage decode_tiff(InputFile& file, const ReadOptions& options) {
+  const std::string start = file.peek(11);
   const TiffFile tiff(file);
+  if (is_camera_raw(tiff, start)) {
+    throw InputError(
+        "this is a camera raw file, which Lumascope does not read: convert it with `{}`", kDevelop);
+  }
   const Size size = checked_size(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                  tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
   if ((tiff.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0) {
-    throw InputError("the TIFF starts with a preview, as camera raw files do: export it first");
+    throw InputError("the TIFF starts with a preview, as camera raw files do: convert it with `{}`",
+                     kDevelop);
   }
   tiff.require_pixels();
   const int samples = tiff.tag(TIFFTAG_SAMPLESPERPIXEL);

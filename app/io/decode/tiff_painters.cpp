@@ -80,7 +80,7 @@ class SamplePainter : public TiffPainter {
         inverted_(photometric == PHOTOMETRIC_MINISWHITE),
         is_signed_(tiff.tag(TIFFTAG_SAMPLEFORMAT) == SAMPLEFORMAT_INT),
         type_(stored_type(tiff)),
-        canvas_(size, options.as_bytes && !is_signed_, tiff_orientation(tiff)) {
+        canvas_(size, options.as_bytes && !is_signed_ && !is_float(type_), tiff_orientation(tiff)) {
     if (photometric == PHOTOMETRIC_PALETTE) {
       tiff.check(
           TIFFGetField(tiff.get(), TIFFTAG_COLORMAP, &palette_[0], &palette_[1], &palette_[2]));
