@@ -1,7 +1,5 @@
 #include "backend/builtin_kernel.hpp"
 
-#include "backend/fenced_run.hpp"
-
 namespace lumascope {
 
 const Builtin& find_builtin(const Backend& backend, std::string_view name, const Formats& formats) {
@@ -50,8 +48,8 @@ TrialTime BuiltinKernel::time(const Workspace& workspace, const Trial& trial,
   });
 }
 
-bool BuiltinKernel::reads_outside_input(const Workspace& workspace, const Weights& weights) {
-  run_fenced(allocator_, queue_, workspace.input(),
+bool BuiltinKernel::reads_fence(const Workspace& workspace, const Weights& weights, Fence fence) {
+  run_fenced(allocator_, queue_, workspace.input(), fence,
              [&](PixelView input) { builtin_.launch(input, workspace.output(), weights); });
   return false;
 }

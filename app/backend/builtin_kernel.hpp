@@ -27,7 +27,7 @@ class BuiltinKernel final : public Kernel {
   std::optional<std::string> refusal(const Layout& layout) const override;
   void run(const Workspace& workspace, const Weights& weights) override;
   TrialTime time(const Workspace& workspace, const Trial& trial, const Weights& weights) override;
-  bool reads_outside_input(const Workspace& workspace, const Weights& weights) override;
+  bool reads_fence(const Workspace& workspace, const Weights& weights, Fence fence) override;
   std::string cache_policy() const override { return builtin_.cache_policy; }
 
  private:

@@ -3,6 +3,7 @@
 #include <optional>
 #include <stop_token>
 
+#include "backend/fenced_run.hpp"
 #include "backend/kernel_profile.hpp"
 #include "backend/timing.hpp"
 #include "backend/workspace.hpp"
@@ -34,9 +35,13 @@ class Kernel {
   virtual void run(const Workspace& workspace, const Weights& weights) = 0;
   virtual TrialTime time(const Workspace& workspace, const Trial& trial,
                          const Weights& weights) = 0;
-  /// Whether it reads outside the input of slot 0, as far as backend/fenced_run.hpp can tell. In
-  /// our own process such a read ends the program instead.
-  virtual bool reads_outside_input(const Workspace& workspace, const Weights& weights) = 0;
+  /// Converts a fenced copy of slot 0's input, and tells whether it read the fence. In our own
+  /// process such a read ends the program instead.
+  virtual bool reads_fence(const Workspace& workspace, const Weights& weights, Fence fence) = 0;
+  bool reads_outside_input(const Workspace& workspace, const Weights& weights) {
+    return std::ranges::any_of(kFences,
+                               [&](Fence fence) { return reads_fence(workspace, weights, fence); });
+  }
   /// Lets go of the last workspace, which it may otherwise keep until it is given the next.
   virtual void release_workspace() {}
   /// Ends all that it has running. The next call starts it afresh.

@@ -23,7 +23,10 @@ struct Layout {
   Size size;
   Formats formats;
   int slots = 1;
-  bool pitched = false;  ///< Rows are padded, as drivers pad those of linear images.
+  bool pitched = false;   ///< Rows are padded, as drivers pad those of linear images.
+  bool is_moved = false;  ///< Its images lie kMovedBytes further on than they otherwise would.
+
+  static constexpr std::size_t kMovedBytes = 4096;
 
   std::size_t input_bytes() const { return input().bytes(); }
   std::size_t output_bytes() const { return output().bytes(); }
@@ -33,7 +36,8 @@ struct Layout {
     return std::size_t{1} * formats.output.pixel_bytes() * size.height;
   }
   std::size_t slot_offset(int slot) const {
-    return round_up(fills_bytes() + glimpse_bytes(), 4096UL) + slot * slot_bytes();
+    return round_up(fills_bytes() + glimpse_bytes(), 4096UL) + (is_moved ? kMovedBytes : 0) +
+           slot * slot_bytes();
   }
   std::size_t bytes() const { return slot_offset(slots); }
 

@@ -3,6 +3,7 @@ lumascope_layer(infer
           source/tokens.cpp source/types.cpp
           walk/calls.cpp walk/expressions.cpp walk/operators.cpp walk/places.cpp
           walk/polynomial.cpp walk/statements.cpp
-          block.cpp colour.cpp entry.cpp geometry.cpp kernel_file.cpp launch_plan.cpp limits.cpp
-          names.cpp number_roles.cpp pixel_layout.cpp pointer_roles.cpp reading.cpp study.cpp
+          block.cpp colour.cpp entry.cpp geometry.cpp globals.cpp kernel_file.cpp launch_plan.cpp
+          limits.cpp names.cpp number_roles.cpp pixel_layout.cpp pointer_roles.cpp reading.cpp
+          study.cpp
   USES lumascope_core)

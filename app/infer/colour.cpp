@@ -59,16 +59,22 @@ bool is_blue_first(Study& study, const std::vector<Term>& terms) {
   if (!terms.empty()) names = {terms[0].name, terms[1].name, terms[2].name};
   if (names.size() >= 3) {
     const std::pair ends{colour_named(names[0]), colour_named(names[2])};
-    if (ends.first == 2 && ends.second == 0) return true;
+    if (ends.first == 2 && ends.second == 0) {
+      if (has_part(input.name, {"rgb"}))
+        study.doubt_format("blue first, to go by its variables, though the input is called " +
+                           input.name);
+      return true;
+    }
     if (ends.first == 0 && ends.second == 2) return false;
   }
   // If the input says that it is RGB, swapped weights are a mistake and must be found as one.
   if (has_part(input.name, {"rgb"}) || (is_plane(input.role) && !input.is_guess)) return false;
   if (has_part(input.name, {"bgr"}) || has_part(study.entry.name, {"bgr"})) return true;
   const bool leans_blue = !terms.empty() && terms.front().weight < 0.9 * terms.back().weight;
-  study.reading.is_order_a_guess =
-      leans_blue && !has_part(study.entry.name, {"rgb"}) && !study.flags.problem.formats;
-  return study.reading.is_order_a_guess;
+  if (!leans_blue || has_part(study.entry.name, {"rgb"}) || study.flags.problem.formats)
+    return false;
+  study.doubt_format("blue first, to go by its weights alone");
+  return true;
 }
 
 /// Whichever colour has which, since a swap must not change the set that they are judged by.
@@ -118,31 +124,6 @@ std::optional<Weights> weights_in(Tokens code) {
     }
   }
   return best;
-}
-
-void find_constant_weights(Study& study) {
-  for (const Declaration& global : study.program.declarations) {
-    // An integer in global memory may well be a counter that starts at zero.
-    const bool is_constant = mentions(global.head, "__constant__");
-    const bool is_on_device =
-        is_constant || (mentions(global.head, "__device__") && mentions(global.head, "float"));
-    const auto is_used = [&](const std::string& name) {
-      return study.behaviour.names.contains(name);
-    };
-    if (global.is_function || !is_on_device || mentions(global.tokens, "=") ||
-        mentions(global.tokens, "{") || std::ranges::none_of(global.names, is_used))
-      continue;
-    const std::string declared = spell(global.tokens);
-    const bool holds_three = has_part(declared, {"float3 ", "float4 "}) ||
-                             (mentions(global.head, "float") && mentions(global.head, "["));
-    if (!is_constant || !holds_three || study.reading.has_reference || global.names.size() > 1) {
-      throw InputError(
-          "{} reads {}, which only the file's host code fills: give it a value where it is "
-          "declared",
-          study.entry.name, global.names[0]);
-    }
-    study.reading.constant_weights = global.scope + global.names[0];
-  }
 }
 
 }  // namespace

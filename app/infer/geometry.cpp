@@ -50,6 +50,7 @@ class Surveyor {
       axes[axis] = {extent_of(axis), growth > 0 ? growth : 1, growth > 0 ? 0 : of_one};
       if (of_one <= 0) axes[axis].per_block = 0;
       axes[axis].must_divide = growth > 0 && !is_told(axes[axis].extent);
+      axes[axis].loops = loops_over_grid(axis);
     }
     reading_.walks_columns =
         row_extent([](const auto& name) { return name == "threadIdx.x"; }).has_value();
@@ -134,6 +135,18 @@ class Surveyor {
       }
     }
     return std::nullopt;
+  }
+
+  /// `for (i = blockIdx.x * ...; i < n; i += gridDim.x * ...) out[i] = ...`
+  bool loops_over_grid(int axis) const {
+    const auto steps_by_grid = [&](const Polynomial& index) {
+      return index.has(on_axis("blockIdx", axis)) &&
+             std::ranges::any_of(index.terms(), [&](const auto& term) {
+               return std::ranges::any_of(term.first, is_turn) &&
+                      std::ranges::count(term.first, on_axis("gridDim", axis)) > 0;
+             });
+    };
+    return steps_by_grid(address_) && std::ranges::any_of(study_.behaviour.bounds, steps_by_grid);
   }
 
   /// A grid in two dimensions that is counted through as one long row.

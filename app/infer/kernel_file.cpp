@@ -1,34 +1,13 @@
 #include "infer/kernel_file.hpp"
 
-#include <sstream>
-
 #include "core/read_text.hpp"
+#include "core/shell_words.hpp"
 #include "infer/launch_plan.hpp"
 #include "infer/source/extract.hpp"
 #include "infer/study.hpp"
 
 namespace lumascope::infer {
 namespace {
-
-/// As a shell would split them, so that `--entry 'gray<float, 4>'` can be pasted in.
-Sentences split_words(std::string_view line) {
-  Sentences words;
-  char quote = 0;
-  bool is_in_word = false;
-  for (const char letter : line) {
-    if (quote == 0 && std::isspace(letter & 0xFF) != 0) {
-      is_in_word = false;
-      continue;
-    }
-    if (!std::exchange(is_in_word, true)) words.emplace_back();
-    if (quote == 0 ? letter == '\'' || letter == '"' : letter == quote) {
-      quote = quote == 0 ? letter : '\0';
-    } else {
-      words.back() += letter;
-    }
-  }
-  return words;
-}
 
 /// Libraries have functions of that name too, but those return something.
 bool may_define_solve(const std::filesystem::path& file) {
@@ -74,7 +53,7 @@ LaunchFlags KernelFile::with_comments(LaunchFlags flags) const {
   for (const std::string& comment : source_.comments) {
     if (!trim(comment).starts_with(kMark)) continue;
     try {
-      written.take_all(split_words(trim(comment).substr(kMark.size())));
+      written.take_all(split_shell_words(trim(comment).substr(kMark.size())));
     } catch (const InputError& error) {
       throw InputError("in `// {}`, {}", trim(comment), error.what());
     }

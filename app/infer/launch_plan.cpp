@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/samples.hpp"
+#include "infer/names.hpp"
 
 namespace lumascope::infer {
 namespace {
@@ -66,7 +67,22 @@ int cover(const Axis& axis, Size size, int& threads, int threads_across) {
   };
   const auto length = static_cast<double>(extent);
   while (axis.must_divide && threads > 1 && std::fmod(length, per_block()) != 0) --threads;
-  return static_cast<int>(std::min<double>(std::ceil(length / per_block()), INT32_MAX));
+  const int turns = axis.loops && size.pixels() <= kMostPixelsOnShortGrid ? 3 : 1;
+  return static_cast<int>(std::min<double>(std::ceil(length / per_block() / turns), INT32_MAX));
+}
+
+/// A pitch for rows of that many bytes, which a kernel cannot mix up with `other` unseen.
+std::size_t padded_unlike(std::size_t row_bytes, std::size_t other) {
+  // A whole number of any pixel.
+  constexpr std::size_t kUnit = 384;
+  const std::size_t pitch = round_up(row_bytes + 1, kUnit);
+  return pitch == other ? pitch + kUnit : pitch;
+}
+
+bool can_hold(const Argument& argument, double number) {
+  if (argument.type.pointers > 0 || argument.type.is_floating()) return true;
+  const bool is_unsigned = has_part(argument.declared, {"unsigned", "uint", "ushort", "uchar"});
+  return number < std::ldexp(1, 8 * argument.type.lane_bytes - (is_unsigned ? 0 : 1));
 }
 
 }  // namespace
@@ -93,8 +109,13 @@ LaunchPlan plan_launch(const Reading& reading, Size size, const Formats& formats
       std::size_t{1} * size.width * result.step * formats.output.step_bytes();
   result.needs_dense_rows =
       output_pitch > dense_pitch && reading.find(Role::output_pitch) == nullptr;
-  if (!result.is_plain())
-    plan.result_pitch = result.in_place && reading.takes_pitches() ? input_pitch : dense_pitch;
+  const bool is_padded = input_pitch > std::size_t{1} * size.width * formats.input.step_bytes();
+  if (result.in_place) {
+    plan.result_pitch = reading.takes_pitches() ? input_pitch : dense_pitch;
+  } else if (!result.is_plain()) {
+    const bool may_pad = is_padded && reading.find(Role::output_pitch) != nullptr;
+    plan.result_pitch = may_pad ? padded_unlike(dense_pitch, input_pitch) : dense_pitch;
+  }
   if (const Argument* pitch = reading.find(Role::input_pitch);
       pitch != nullptr && result.shared_pitch_unit > 0) {
     const double units = std::ceil(static_cast<double>(input_pitch) / pitch->unit);
@@ -109,8 +130,14 @@ LaunchPlan plan_launch(const Reading& reading, Size size, const Formats& formats
       {"channels", formats.input.channels()},
       {"input_pitch", static_cast<double>(input_pitch)},
       {"output_pitch", static_cast<double>(plan.result_pitch)}};
-  for (std::size_t i = 0; i < reading.arguments.size(); ++i)
-    plan.slots.at(i) = slot_for(reading.arguments[i], image, weights);
+  for (std::size_t i = 0; i < reading.arguments.size(); ++i) {
+    const Argument& argument = reading.arguments[i];
+    plan.slots.at(i) = slot_for(argument, image, weights);
+    // A constant is the user's own choice, whatever becomes of it.
+    const bool is_fixed = argument.role == Role::value && argument.value.constant();
+    if (!is_fixed && !can_hold(argument, std::ranges::max(numbers_of(argument, image, weights))))
+      plan.too_narrow = i;
+  }
   return plan;
 }
 

@@ -25,6 +25,8 @@ struct LaunchPlan {
   bool has_separate_planes = false;
   ResultLayout result;  ///< Its step is never 0.
   std::size_t result_pitch = 0;
+  /// An argument whose type cannot hold its number, so that no caller could make this launch.
+  std::optional<std::size_t> too_narrow;
 };
 
 /// The pitches are in bytes.

@@ -24,12 +24,26 @@ bool has_deep_block(const Entry& entry) {
   return sides.size() > 2 && sides[2].number.constant().value_or(1) > 1;
 }
 
+/// A grid's third axis may count the images of a batch, and one layer of blocks is then enough.
+bool takes_pixels_from_z(const Study& study) {
+  constexpr Size kSize{1000, 1000};
+  return std::ranges::any_of(study.image_stores(), [&](const Access& store) {
+    const double step = step_of(store.address, "blockIdx.z", study.numbers_for(kSize));
+    return step > 0 && step < static_cast<double>(kSize.pixels()) &&
+           !store.address.has("gridDim.x");
+  });
+}
+
 }  // namespace
 
 void find_limits(Study& study) {
   Reading& reading = study.reading;
   if (has_deep_block(study.entry) && study.behaviour.names.contains("threadIdx.z"))
     throw InputError("{} has blocks in three dimensions: launch it from a `solve` function",
+                     reading.entry);
+
+  if (takes_pixels_from_z(study))
+    throw InputError("{} has a grid in three dimensions: launch it from a `solve` function",
                      reading.entry);
 
   const auto is_grid = [](const std::string& unknown) { return unknown.starts_with("gridDim"); };

@@ -59,6 +59,24 @@ bool bounds_rows(const Study& study, const std::string& name, const std::string&
   });
 }
 
+/// A name such as `stride` also goes to the step between pixels, or between the turns of a loop.
+void doubt_pitch(const Study& study, Argument& stride) {
+  const std::vector<Access> loads = study.image_loads();
+  const auto steps_a_loop = [&](const Polynomial& bound) {
+    return std::ranges::any_of(bound.terms(), [&](const auto& term) {
+      return std::ranges::count(term.first, stride.name) > 0 &&
+             std::ranges::any_of(term.first, is_turn);
+    });
+  };
+  const bool has_rows = study.reading.find(Role::width) != nullptr;
+  if (!has_rows && std::ranges::any_of(study.behaviour.bounds, steps_a_loop))
+    study.refuse(stride, "pixels");
+  if (!loads.empty() && scales_every_position(loads.front().address, stride.name) &&
+      (!has_rows || study.own_value(stride).value_or(0) <= 4) &&
+      !has_part(stride.name, {"pitch", "row", "line"}))
+    stride.role = Role::channels;
+}
+
 void settle_by_use(Study& study) {
   const Reading& reading = study.reading;
   const std::vector<Access> loads = study.image_loads();
@@ -119,15 +137,31 @@ void settle_pitch(Study& study, Argument& pitch) {
     study.reading.result.shared_pitch_unit = in_stores;
 }
 
+/// Three factors are not always weights, and what the file's own launch passes may show that.
+void refuse_other_vector(const Study& study, const Argument& vector) {
+  const Value* passed = study.own_argument(vector);
+  if (passed == nullptr || passed->parts.size() < 3) return;
+  const Polynomial sum =
+      passed->parts[0].number + passed->parts[1].number + passed->parts[2].number;
+  if (std::abs(sum.constant().value_or(1) - 1) < 0.1) return;
+  throw InputError("{} {} of {} does not hold weights: launch it from a `solve` function",
+                   vector.declared, vector.name, study.entry.name);
+}
+
 void settle_weights(Study& study) {
   Unsettled scalars = unsettled(study, true);
   for (Argument* number : scalars) {
-    if (number->type.lanes >= 3 && number->type.lane_bytes == 4) number->role = Role::weights;
+    if (number->type.lanes < 3 || number->type.lane_bytes != 4) continue;
+    refuse_other_vector(study, *number);
+    number->role = Role::weights;
   }
   scalars = unsettled(study, true);
   if (scalars.size() > 3)
     std::erase_if(scalars, [](Argument* one) { return !colour_named(one->name); });
-  if (scalars.size() != 3) return;
+  // The file's own numbers are passed as they are, so that a mistake in them is found.
+  const bool has_own = std::ranges::all_of(
+      scalars, [&](Argument* one) { return study.own_value(*one).has_value(); });
+  if (scalars.size() != 3 || (has_own && !study.flags.problem.weights)) return;
   std::set<std::optional<int>> colours;
   for (const Argument* scalar : scalars) colours.insert(colour_named(scalar->name));
   const bool are_named = colours.size() == 3 && !colours.contains(std::nullopt);
@@ -152,6 +186,10 @@ void find_number_roles(Study& study) {
                    : is_batch             ? Role::value
                                           : number_named(number->name);
     if (is_batch) number->value = 1;
+  }
+  for (Argument& argument : study.reading.arguments) {
+    if (argument.role == Role::input_pitch && !study.flags.arguments.contains(argument.name))
+      doubt_pitch(study, argument);
   }
   settle_by_use(study);
   settle_weights(study);

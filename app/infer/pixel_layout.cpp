@@ -158,6 +158,9 @@ Formats find_pixel_layout(Study& study) {
              : std::nullopt)
           .value_or(by_types);
   if (inputs == 4) formats.input.order = ChannelOrder::rgba;
+  if (inputs == 4 && input.type.lanes == 1 && has_word(input.name, {"rgb", "bgr"}))
+    study.doubt_format("4 samples a pixel, to go by its indices, though the input is called " +
+                       input.name);
 
   // One sample stored to a wide pixel of an output is more likely a wrong index than a design.
   const bool stores_several =

@@ -33,7 +33,8 @@ const Argument* Reading::find(Role role) const {
 
 std::string to_string(const Reading& reading) {
   Sentences parts{to_string(reading.problem.formats)};
-  if (reading.is_order_a_guess) parts.back() += " (blue first, to go by its weights alone)";
+  if (!reading.format_doubts.empty())
+    parts.back() += formatted(" ({}: --pixels settles it)", join(reading.format_doubts, "; "));
   if (reading.is_for_squares) parts.emplace_back("squares only");
   const ResultLayout& result = reading.result;
   if (result.channels > 1) parts.emplace_back("gray in every colour channel");

@@ -82,7 +82,13 @@ struct Axis {
   double per_block = 0;   ///< The same, if the kernel fixes that whatever the block.
   /// The kernel is not told the extent, so it can only be meant for blocks that divide it.
   bool must_divide = false;
+  /// Its threads step on by the whole grid until the image is done, so any grid must do.
+  bool loops = false;
 };
+
+/// Up to this many pixels, an axis that loops gets a third of its blocks. With a thread for each
+/// pixel the loop would never go round, and no mistake in it could show.
+inline constexpr std::int64_t kMostPixelsOnShortGrid = 256 * 256;
 
 /// Where a kernel leaves the gray, if not in a plain gray image.
 struct ResultLayout {
@@ -116,11 +122,13 @@ struct Reading {
   /// A `__constant__` array that the file's own host code would have filled with the weights.
   std::string constant_weights;
   bool takes_blue_weight_first = false;  ///< In that array, or in one that it is passed.
-  bool is_order_a_guess = false;  ///< Only the sizes of its weights say that blue comes first.
+  /// Why its format may be a mistake and no design, each as a phrase.
+  Sentences format_doubts;
   /// The kernel's own, where they are the nearest named set's only roughly.
   std::optional<Weights> unnamed_weights;
   bool has_bounds_check = true;
-  bool walks_columns = false;  ///< Neighbouring threads work in different rows.
+  bool has_own_launch = false;  ///< The file's host code launches it too.
+  bool walks_columns = false;   ///< Neighbouring threads work in different rows.
 
   /// Null if there is none.
   const Argument* find(Role role) const;

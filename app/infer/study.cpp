@@ -55,6 +55,7 @@ std::vector<Access> accesses_where(const Study& study, const std::vector<Access>
 Study::Study(const Program& whole, Entry chosen, LaunchFlags given)
     : program(whole), entry(std::move(chosen)), flags(std::move(given)) {
   reading.entry = entry.name;
+  reading.has_own_launch = entry.launch.has_value();
   const Walker walker = entry.make_walker(program);
   for (const Parameter& parameter : entry.kernel->parameters) {
     Argument& argument = reading.arguments.emplace_back(
@@ -139,6 +140,10 @@ std::optional<double> Study::own_value(const Argument& argument) const {
   const Tokens by_default = entry.kernel->parameters[index].default_value;
   return by_default.empty() ? std::nullopt
                             : Walker(&program).evaluate(by_default).number.constant();
+}
+
+void Study::doubt_format(std::string reason) {
+  if (!flags.problem.formats) reading.format_doubts.push_back(std::move(reason));
 }
 
 void Study::refuse(const Argument& argument, std::string_view example) const {

@@ -26,6 +26,8 @@ struct Study {
   const Value* own_argument(const Argument& argument) const;
   /// What the file's own launch, or else the declaration, passes for a parameter, if a constant.
   std::optional<double> own_value(const Argument& argument) const;
+  /// Has the reading say why its format is in doubt, unless --pixels has settled that.
+  void doubt_format(std::string reason);
   /// Throws InputError that names the parameter and how to settle it.
   [[noreturn]] void refuse(const Argument& argument, std::string_view example) const;
 
@@ -56,6 +58,8 @@ void find_colour(Study& study, Formats formats);
 /// These two take the place of those two under --reference, where the problem is given.
 void take_given_layout(Study& study);
 void refuse_weights(Study& study);
+/// A part of both ways. It throws for any other variable that only host code fills.
+void find_constant_weights(Study& study);
 void find_geometry(Study& study);
 /// The end of that step, with the block that the indexing suggests.
 void choose_block(Study& study, Size usual, bool indexes_by_row);

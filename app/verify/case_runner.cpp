@@ -8,13 +8,14 @@ namespace lumascope {
 Workspace CaseRunner::workspace_for(const Layout& layout) {
   throw_if_stopped(stop_);
   if (const auto refusal = kernel_.refusal(layout)) throw CapacityError("{}", *refusal);
-  if (buffer_.bytes < layout.bytes()) {
+  // With room to move, since a kernel that keeps addresses should go wrong and not just crash.
+  const std::size_t bytes = layout.bytes() + (layout.is_moved ? 0 : Layout::kMovedBytes);
+  if (buffer_.bytes < bytes) {
     // The old one goes first, since there may not be room for both.
     buffer_ = {};
     kernel_.release_workspace();
     // Roomy, so that a user's kernel need not import a new one for each size.
-    buffer_ =
-        backend_.allocator->allocate(std::max(layout.bytes(), 40UL << 20U), kernel_.placement());
+    buffer_ = backend_.allocator->allocate(std::max(bytes, 40UL << 20U), kernel_.placement());
   }
   return {buffer_, layout};
 }
@@ -57,25 +58,63 @@ SweepCase CaseRunner::run_on(const Problem& problem, const Source& source, bool 
 void CaseRunner::run_over_old_result(const Problem& problem, SweepCase& result) {
   if (!result.passed()) return;
   const Workspace workspace = workspace_for({result.size, problem.formats});
+  const auto run_unpoisoned = [&](const PatternSpec& spec) {
+    backend_.passes->generate(spec, workspace.input());
+    return audit_unpoisoned(backend_, workspace, problem,
+                            [&] { kernel_.run(workspace, problem.weights); });
+  };
   const PatternSpec other{Pattern::noise, seed_ + 1};
-  backend_.passes->generate(other, workspace.input());
-  backend_.queue->wait();
   noting_faults(result, [&] {
-    kernel_.run(workspace, problem.weights);
-    if (audit_as_left(backend_, workspace, 0, problem).passed()) return;
-    // The old result is to blame only if a poisoned output puts the kernel right.
+    Audit audit = run_unpoisoned(other);
+    if (audit.passed()) return;
+    // The old result is to blame only if a poisoned output puts the kernel right, and an old one
+    // then puts it wrong again.
     const Audit again = audit_run(backend_, kernel_, workspace, {result.size, other}, problem);
-    result.keeps_old_result = again.passed();
-    if (!again.passed()) result = {result.size, other.pattern, other.seed, again};
+    result.keeps_old_result = audit.guards == GuardReport{} && again.passed() &&
+                              !run_unpoisoned({Pattern::noise, seed_}).passed();
+    if (result.keeps_old_result) return;
+    // Only the poisoned run can tell unwritten pixels from wrong ones.
+    if (!again.verdict.passed()) audit.verdict = again.verdict;
+    audit.guards.merge(again.guards);
+    result = {result.size, other.pattern, other.seed, audit};
   });
 }
 
 void CaseRunner::run_fenced(const Problem& problem, SweepCase& result) {
-  // A write near the input would fault too, and pass for a read.
+  // On a GPU, a write near the input would fault too and pass for a read.
   if (!result.fault.empty() || result.audit.guards.input_modified) return;
   const Workspace workspace = workspace_for({result.size, problem.formats});
   noting_faults(result, [&] {
-    result.audit.guards.overread = kernel_.reads_outside_input(workspace, problem.weights);
+    bool& overread = result.audit.guards.overread;
+    for (const Fence fence : kFences) {
+      const auto launch = [&] {
+        overread = kernel_.reads_fence(workspace, problem.weights, fence);
+      };
+      // Some kernels' fenced runs leave the output alone, so it must hold the right result already.
+      if (!result.passed()) {
+        launch();
+      } else if (const Audit audit = audit_unpoisoned(backend_, workspace, problem, launch);
+                 !overread) {
+        result.audit.merge(audit);
+      }
+      if (overread) return;
+    }
+  });
+}
+
+void CaseRunner::run_moved(const Problem& problem, SweepCase& result) {
+  if (!result.passed() || !kernel_.has_own_process()) return;
+  const auto run_at = [&](bool is_moved) {
+    const Workspace workspace = workspace_for({result.size, problem.formats, 1, false, is_moved});
+    return audit_run(backend_, kernel_, workspace, {result.size, {result.pattern, seed_}}, problem);
+  };
+  noting_faults(result, [&] {
+    const Audit moved = run_at(true);
+    if (moved.passed()) return;
+    // The addresses are to blame only if the failure comes and goes with them.
+    result.keeps_addresses =
+        !moved.guards.finished_late && run_at(false).passed() && !run_at(true).passed();
+    if (!result.keeps_addresses) result.audit.merge(moved);
   });
 }
 

@@ -12,13 +12,16 @@ struct SweepCase {
   Audit audit;
   bool unrepeatable = false;      ///< Two runs on one input gave different results.
   bool keeps_old_result = false;  ///< It was wrong on a new image, with its last result in place.
+  bool keeps_addresses = false;   ///< It was wrong when its images moved.
   std::string fault;
   bool pitched = false;  ///< Its rows were padded.
   std::string image;     ///< The file that stood in for a pattern, if one did.
 
   /// Whether it failed in a way that the viewer's frames would show.
   bool fails_visibly() const { return !audit.passed() || !fault.empty(); }
-  bool passed() const { return !fails_visibly() && !unrepeatable && !keeps_old_result; }
+  bool passed() const {
+    return !fails_visibly() && !unrepeatable && !keeps_old_result && !keeps_addresses;
+  }
   /// Whether its counts say something of the kernel's indexing. Those after a crash do not, nor
   /// after an overrun that has spoilt the input, and special values bring failures of their own.
   bool is_evidence() const {
@@ -57,10 +60,13 @@ class CaseRunner {
   SweepCase run(const Problem& problem, Size size, const PatternSpec& spec, bool pitched = false);
   /// The same on an image or a pattern.
   SweepCase run_on(const Problem& problem, const Source& source, bool pitched = false);
-  // These two go on from the case that was just run, and do nothing if they could not judge it.
+  // These three go on from the case that was just run, and do nothing if they could not judge it.
   /// Gives it a new image and leaves its output as it is, as a real pipeline would.
   void run_over_old_result(const Problem& problem, SweepCase& result);
+  /// Puts unmapped pages at each end of its input in turn.
   void run_fenced(const Problem& problem, SweepCase& result);
+  /// Gives it images of the same size at other addresses.
+  void run_moved(const Problem& problem, SweepCase& result);
 
   /// It lasts until the next call of anything here.
   Workspace workspace_for(const Layout& layout);

@@ -140,6 +140,24 @@ Audit audit_as_left(Backend& backend, const Workspace& workspace, int slot,
   return {backend.passes->results().inspection.verdict};
 }
 
+Audit audit_unpoisoned(Backend& backend, const Workspace& workspace, const Problem& problem,
+                       const std::function<void()>& launch) {
+  PixelPasses& passes = *backend.passes;
+  const auto input_fingerprint = [&] {
+    passes.take_fingerprint(workspace.input());
+    return passes.results().fingerprint;
+  };
+  passes.visit_guards(guard_job(workspace, 0, GuardAction::paint, Paint::first));
+  const std::uint64_t given = input_fingerprint();
+  launch();
+  passes.visit_guards(guard_job(workspace, 0, GuardAction::count, Paint::first));
+  const GuardReport guards{.overrun = static_cast<std::int64_t>(passes.results().guard_count),
+                           .input_modified = input_fingerprint() != given};
+  // Against an input that has changed, right pixels would look wrong.
+  if (guards.input_modified) return {.guards = guards};
+  return {audit_as_left(backend, workspace, 0, problem).verdict, guards};
+}
+
 bool has_finished_late(Backend& backend, const Workspace& workspace, const Trial& trial) {
   const auto fingerprint = [&](PixelView column) {
     backend.passes->take_fingerprint(column);

@@ -77,6 +77,10 @@ class RunChecker {
 /// held anything, such as an earlier result. The guard bands are not looked at.
 Audit audit_as_left(Backend& backend, const Workspace& workspace, int slot, const Problem& problem);
 
+/// Audits a launch on slot 0 whose output is not poisoned first, and so keeps an earlier result.
+Audit audit_unpoisoned(Backend& backend, const Workspace& workspace, const Problem& problem,
+                       const std::function<void()>& launch);
+
 /// Whether the output of a kernel file's trial has changed since the kernel returned.
 bool has_finished_late(Backend& backend, const Workspace& workspace, const Trial& trial);
 

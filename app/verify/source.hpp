@@ -21,6 +21,13 @@ struct Source {
 
   bool is_animated() const { return !image && pattern.pattern == Pattern::scene; }
 
+  /// A scene is one source, however it moves, and this stands for all its moments.
+  Source at_rest() const {
+    Source still = *this;
+    still.pattern.time = 0;
+    return still;
+  }
+
   /// Enqueues the writing of its pixels, rounded into the format of `input`, and the taking of
   /// their fingerprint.
   void write_to(Backend& backend, PixelSpan input) const;

@@ -44,8 +44,11 @@ SweepPlan up_and_down(const Problem& problem, std::int64_t most_pixels) {
 
 SweepPlan SweepPlan::of(const Problem& problem) {
   SweepPlan plan{.problem = problem};
-  // On huge values and Inf, two right kernels differ by the order of their sums.
-  if (problem.reference) std::erase(plan.patterns, Pattern::special);
+  // On huge values and Inf, two right kernels differ by the order of their sums. And where a weight
+  // is zero, one may skip that channel's NaN and the other multiply by it.
+  const auto [red, green, blue] = problem.weights;
+  if (problem.reference || red == 0 || green == 0 || blue == 0)
+    std::erase(plan.patterns, Pattern::special);
   return plan;
 }
 

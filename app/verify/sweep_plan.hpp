@@ -28,7 +28,7 @@ struct SweepStep {
 struct SweepPlan {
   std::vector<SweepStep> steps;
   std::vector<Pattern> patterns = {Pattern::noise, Pattern::gradient, Pattern::primaries,
-                                   Pattern::special};
+                                   Pattern::bars, Pattern::special};
   std::vector<SourceLoader> images;  ///< The user's own, which follow the steps.
   std::uint32_t seed = 1;
   Problem problem;

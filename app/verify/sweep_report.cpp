@@ -10,6 +10,7 @@ std::string remarks_on(const SweepCase& failure) {
   Sentences remarks = failure.audit.guards.remarks();
   if (failure.pitched) remarks.emplace_back("with padded rows");
   if (failure.keeps_old_result) remarks.emplace_back("keeps an old result");
+  if (failure.keeps_addresses) remarks.emplace_back("keeps old addresses");
   if (failure.unrepeatable) remarks.emplace_back("differs between runs");
   if (!failure.fault.empty()) remarks.push_back(failure.fault.substr(0, failure.fault.find('\n')));
   return join(remarks, ", ");

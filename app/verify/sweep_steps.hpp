@@ -70,6 +70,7 @@ class SweepSteps {
     if (step.kind != SweepStep::Kind::whole) return;
     runner_.run_over_old_result(plan_.problem, first);
     look_for_overread(first);
+    runner_.run_moved(plan_.problem, first);
     const bool overread = first.audit.guards.overread;
     for (const Pattern pattern : plan_.patterns | std::views::drop(1)) {
       if (!cases_.back().fault.empty()) return;

@@ -5,6 +5,7 @@
 #include "worker/nvrtc.hpp"
 #include "worker/process.hpp"
 #include "worker/ptx.hpp"
+#include "worker/solve_parameters.hpp"
 #include "worker/symbols.hpp"
 
 namespace lumascope::worker {
@@ -28,15 +29,20 @@ fs::path compile_text(const KernelSpec& spec, const std::string& text, Target ta
   return compile(rewritten, file, target, device, stop, inputs);
 }
 
-/// A `solve` that is not `extern "C"` has its parameters' types in its symbol.
-std::string solve_symbol(std::string_view library) {
+/// A `solve` that is not `extern "C"` has its parameters' types in its symbol. Of overloads, it
+/// is the one that suits the formats, or else the first.
+std::string solve_symbol(std::string_view library, const Formats& formats) {
+  std::string first;
   for (std::size_t at = 0; (at = library.find("_Z5solveP", at)) != std::string_view::npos; ++at) {
     std::string symbol(library.substr(at, library.find('\0', at) - at));
     const std::string declared = demangle(symbol);
-    if (declared.ends_with(')') && std::ranges::count(parameter_list(declared), ',') == 3)
-      return symbol;
+    if (!declared.ends_with(')')) continue;
+    const std::vector<std::string> types = parameter_list(declared);
+    if (types.size() != 4) continue;
+    if (suits(types, formats)) return symbol;
+    if (first.empty()) first = symbol;
   }
-  return "";
+  return first;
 }
 
 std::string detail_of(const std::string& symbol, const std::string& ptx,
@@ -76,7 +82,8 @@ std::string missing_header(std::string_view messages) {
 }
 
 Build build_solve(const KernelSpec& spec, const infer::KernelFile& file, Portion portion,
-                  const DeviceInfo& device, const std::stop_token& stop, Paths& inputs) {
+                  const Formats& formats, const DeviceInfo& device, const std::stop_token& stop,
+                  Paths& inputs) {
   Build build{.compiler = spec.kind == KernelKind::cuda_file ? "nvcc" : "c++"};
   build.file =
       portion == Portion::whole && spec.constants().empty()
@@ -84,7 +91,7 @@ Build build_solve(const KernelSpec& spec, const infer::KernelFile& file, Portion
           : compile_text(spec, portion == Portion::whole ? file.source().text : file.extract(),
                          Target::library, device, stop, inputs);
   const std::string library = read_text(build.file);
-  build.detail = solve_symbol(library);
+  build.detail = solve_symbol(library, formats);
   if (spec.kind == KernelKind::cuda_file) build.ptx = ptx_in(library);
   return build;
 }

@@ -26,7 +26,8 @@ struct Build {
 enum class Portion { whole, what_solve_needs };
 
 Build build_solve(const KernelSpec& spec, const infer::KernelFile& file, Portion portion,
-                  const DeviceInfo& device, const std::stop_token& stop, Paths& inputs);
+                  const Formats& formats, const DeviceInfo& device, const std::stop_token& stop,
+                  Paths& inputs);
 
 /// With NVRTC if that can, and otherwise with nvcc.
 Build build_bare(const KernelSpec& spec, const infer::KernelFile& file,

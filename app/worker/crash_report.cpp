@@ -55,6 +55,13 @@ std::string at(const std::string& place) {
 
 }  // namespace
 
+bool is_read_near_input(const Crash& crash) {
+  const std::uint64_t lowest = crash.input.start - kFenceBytes;
+  // The slack covers the rest of the pages that the input lies in.
+  return crash.has_address && !crash.is_write &&
+         crash.address - lowest < crash.input.bytes + 3 * kFenceBytes;
+}
+
 std::string describe_host_crash(const Crash& crash, const std::filesystem::path& library) {
   return (crash.has_address ? describe_access(crash) : "") +
          (crash.site == 0 ? "" : at(place_in(library, crash.site)));

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "backend/fenced_run.hpp"
 #include "backend/kernel_facts.hpp"
 #include "backend/timing.hpp"
 #include "backend/workspace.hpp"
@@ -49,6 +50,7 @@ struct Request {
   bool is_relayed = false;  ///< `memory` is the host's, and holds a copy: see relay.hpp.
   Layout layout;
   Trial trial;
+  Fence fence = Fence::after;
   infer::LaunchPlan plan;  ///< Of a bare kernel.
 
   bool is_load() const { return action == Action::load || action == Action::load_bare; }

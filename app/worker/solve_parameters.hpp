@@ -11,4 +11,11 @@ namespace lumascope::worker {
 std::vector<std::string> solve_parameters(const KernelSpec& spec, const DeviceInfo& device,
                                           const std::stop_token& stop);
 
+/// The sample types that a pointer of this type is made for: none for one that suits no format,
+/// and nothing for one that says nothing, such as `void*`, `uint4*` or a user's own structure.
+std::optional<std::vector<SampleType>> made_for(std::string_view pointer);
+
+/// Whether the first two of these parameters can be the input and the output.
+bool suits(const std::vector<std::string>& types, const Formats& formats);
+
 }  // namespace lumascope::worker

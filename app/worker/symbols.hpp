@@ -5,6 +5,8 @@
 #include <memory>
 #include <string>
 
+#include "core/text.hpp"
+
 namespace lumascope::worker {
 
 /// As C++ would declare it. The name of a C function comes back as it is.
@@ -27,9 +29,12 @@ inline std::string plain_name(std::string_view declared) {
 }
 
 /// The parameters' types, of "solve(float const*, float*, int, int)".
-inline std::string_view parameter_list(std::string_view declared) {
+inline std::vector<std::string> parameter_list(std::string_view declared) {
   declared.remove_prefix(declared.rfind('(') + 1);
-  return declared.substr(0, declared.find(')'));
+  std::vector<std::string> types;
+  for (const auto type : std::views::split(declared.substr(0, declared.find(')')), ','))
+    types.emplace_back(trim({type.begin(), type.end()}));
+  return types;
 }
 
 }  // namespace lumascope::worker

@@ -93,6 +93,15 @@ std::optional<std::string> UserKernel::refusal(const Layout& layout) const {
     return name() + " has a thread of one block for each pixel of a row, so 1,024 is its widest";
   if (reading_ && reading_->is_for_squares && layout.size.width != layout.size.height)
     return name() + " has one parameter for both sides, so it takes squares only";
+  if (reading_) {
+    const infer::LaunchPlan plan = plan_launch(*reading_, layout.size, layout.formats, {},
+                                               layout.input().pitch, layout.output().pitch);
+    if (plan.too_narrow) {
+      const infer::Argument& narrow = reading_->arguments[*plan.too_narrow];
+      return formatted("{} takes {} {}, which cannot hold so large a number", name(),
+                       narrow.declared, narrow.name);
+    }
+  }
   if (!layout.pitched || (reading_ && reading_->takes_pitches())) return std::nullopt;
   return name() + " takes dense images only";
 }
@@ -109,10 +118,14 @@ TrialTime UserKernel::time(const Workspace& workspace, const Trial& trial, const
   return request(Action::time, workspace, weights, trial).time;
 }
 
-bool UserKernel::reads_outside_input(const Workspace& workspace, const Weights& weights) {
-  const Reply reply = ask({.action = Action::run_fenced}, workspace, weights);
-  if (!reply.bad_address) throw_if_failed(reply);
-  return reply.bad_address;
+bool UserKernel::reads_fence(const Workspace& workspace, const Weights& weights, Fence fence) {
+  const Reply reply = ask({.action = Action::run_fenced, .fence = fence}, workspace, weights);
+  if (reply.crash ? is_read_near_input(*reply.crash) : reply.bad_address) return true;
+  // A kernel that checks CUDA's results may answer the fault by exiting, which hides its kind.
+  throw_if_failed(reply, reply.crash   ? describe_host_crash(*reply.crash, build_->file)
+                         : reply.fatal ? ", in a run where a read outside the input faults"
+                                       : "");
+  return false;
 }
 
 void UserKernel::release_workspace() {
@@ -193,6 +206,11 @@ std::vector<std::string> UserKernel::caveats() const {
       std::ranges::any_of(reading_->arguments, infer::is_pitch, &infer::Argument::role))
     caveats.push_back(spec_.name() +
                       " gets dense rows only, so its use of a pitch is not checked.");
+  if (reading_ && reading_->has_own_launch) {
+    caveats.push_back(
+        "The verdict is on the kernel alone. To check the grid and the arguments that " +
+        spec_.name() + " gives it, launch it from a `solve` function.");
+  }
   if (reading_ && reading_->result.channels > 1)
     caveats.push_back(spec_.name() + " writes its gray three times, and GB/s counts it once.");
   return caveats;

@@ -22,7 +22,7 @@ class UserKernel final : public Kernel {
   std::optional<std::string> refusal(const Layout& layout) const override;
   void run(const Workspace& workspace, const Weights& weights) override;
   TrialTime time(const Workspace& workspace, const Trial& trial, const Weights& weights) override;
-  bool reads_outside_input(const Workspace& workspace, const Weights& weights) override;
+  bool reads_fence(const Workspace& workspace, const Weights& weights, Fence fence) override;
   void release_workspace() override;
   void end_process() override;
   std::unique_ptr<Kernel> fresh_copy(const std::stop_token& stop) const override;

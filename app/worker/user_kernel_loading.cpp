@@ -41,7 +41,8 @@ void UserKernel::build_and_load() {
     return load_build(worker::build_bare(spec_, *file_, *reading_, device_, stop_, build_inputs_));
   }
   const auto load_solve = [&](worker::Portion portion) {
-    load_build(worker::build_solve(spec_, *file_, portion, device_, stop_, build_inputs_));
+    load_build(
+        worker::build_solve(spec_, *file_, portion, formats_, device_, stop_, build_inputs_));
   };
   try {
     load_solve(worker::Portion::whole);

@@ -201,6 +201,19 @@ KERNELS = {
             out[y * grayStep + x] = p[2] * 0.299f + p[1] * 0.587f + p[0] * 0.114f;""",
         ),
     ),
+    "pitches_and_three_channels": Bare(
+        "k",
+        "rgb8",
+        2,
+        "input input_pitch output output_pitch width height",
+        "bt601",
+        in_2d(
+            "k(unsigned char* in, int in_pitch, unsigned char* out, int out_pitch, int width, "
+            "int height)",
+            """unsigned char *p = in + y * in_pitch + 3 * x, *q = out + y * out_pitch + 3 * x;
+            q[0] = q[1] = q[2] = 0.299f * p[0] + 0.587f * p[1] + 0.114f * p[2];""",
+        ),
+    ),
     "halves_and_weights": Bare(
         "k",
         "rgb16f",

@@ -73,6 +73,14 @@ class Failures(ProgramTest):
         ]:
             self.assertIn("padded", self.diagnosis(KERNELS[name].source.replace(right, wrong)))
 
+    def test_an_output_pitch_that_is_ignored_fails_with_several_channels_too(self):
+        source = KERNELS["pitches_and_three_channels"].source
+        self.assertIn("padded", self.diagnosis(source.replace("y * out_pitch", "y * width * 3")))
+
+    def test_a_mistake_in_a_loop_over_the_grid_is_found(self):
+        source = KERNELS["three_planes"].source.replace("* blockDim.x)", "* blockDim.x + 1)")
+        self.assertIn("unwritten", self.diagnosis(source))
+
     def test_a_channel_that_is_left_out_fails(self):
         source = KERNELS["four_output_channels"].source.replace("(v, v, v,", "(v, v, v / 2,")
         self.assertIn("channels of its result differ", self.diagnosis(source))

@@ -79,6 +79,50 @@ class Inference(ProgramTest):
         self.refuses(fixed, saying="size built in")
         unset = "__device__ float red, other;\n" + BYTES.replace("0.299f", "red")
         self.refuses(unset, saying="reads red, which only the file's host code fills")
+        for declared, use in [
+            ("__constant__ float table[256];", "table[input[3*i]]"),
+            ("__device__ int table[3]; void f() { cudaMemcpyToSymbol(table, 0, 12); }", "table[0]"),
+        ]:
+            self.refuses(declared + BYTES.replace("0.299f", use), saying="reads table")
+        layers = BYTES.replace("blockIdx.y * blockDim.y + threadIdx.y", "blockIdx.z")
+        self.refuses(layers, saying="a grid in three dimensions")
+        self.reading(BYTES.replace("int i = y", "int i = blockIdx.z * width * height + y"))
+
+    def test_a_format_that_belies_the_inputs_name_is_put_in_doubt(self):
+        named = BYTES.replace("input", "rgb")
+        blue_first = named.replace("output[i] =", "int b = rgb[3*i], r = rgb[3*i + 2]; output[i] =")
+        blue_first = blue_first.replace("f * rgb[3*i]", "f * r").replace(
+            "f * rgb[3*i + 2]", "f * b"
+        )
+        for source, pixels in [(blue_first, "bgr8"), (named.replace("3*i", "4*i"), "rgba8")]:
+            doubt = rf"{pixels} \(.*though the input is called rgb: --pixels settles it\)"
+            self.assertRegex(self.reading(source)["assumed"], doubt)
+            self.assertNotIn("though", self.reading(source, "--pixels", pixels)["assumed"])
+
+    def test_the_numbers_of_the_files_own_launch_are_kept(self):
+        launch = (
+            "void run(__half* a, __half* b) { k<<<9, 256>>>(a, b, 99, .2126f, .7152f, .0722f); }"
+        )
+        source = KERNELS["halves_and_weights"].source + launch
+        self.assertRegex(self.reading(source)["assumed"], "wr=0.2126, .* weights bt709")
+        self.assertIn("red_weight", self.roles(self.reading(source, "--weights", "bt601")))
+        scaled = BYTES.replace("int height", "int height, float3 scale") + (
+            "void run(uchar* a) { rgb2gray<<<1, 1>>>(a, a, 1, 1, make_float3(1, 1, 1)); }"
+        )
+        self.refuses(scaled, saying="scale of rgb2gray does not hold weights")
+
+    def test_a_stride_is_not_always_a_pitch(self):
+        source = """__global__ void k(const float* in, float* out, int n, int stride) {
+            for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += STEP)
+                out[i] = .299f * in[AT] + .587f * in[AT + 1] + .114f * in[AT + 2];
+        }"""
+        between_pixels = source.replace("STEP", "gridDim.x * blockDim.x").replace(
+            "AT", "stride * i"
+        )
+        self.assertEqual(self.roles(self.reading(between_pixels)), "input output pixels channels")
+        self.refuses(
+            source.replace("STEP", "stride").replace("AT", "3 * i"), saying="--arg stride="
+        )
 
     def test_a_solve_in_another_file_is_used_and_a_variable_is_not_taken_for_one(self):
         self.write("include/launch.cuh", 'extern "C" void solve(float*, float*, int, int) {}')

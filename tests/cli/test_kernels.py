@@ -56,7 +56,7 @@ class CppKernels(CompiledKernelTests, KernelCacheTests, WholeProgramTests, Progr
 
         check = ("--check", "--backend", "cpu", "--size", "30000")
         result = self.run_program(*check, "--size", "4", preexec_fn=limit)
-        self.assertRegex(result.stdout, "(?s)PASS in all 4 cases.*Left out at 30000×30000")
+        self.assertRegex(result.stdout, "(?s)PASS in all 5 cases.*Left out at 30000×30000")
         self.assertIn(
             "nothing could be checked", self.run_program(*check, preexec_fn=limit, code=3).stderr
         )

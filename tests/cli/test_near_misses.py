@@ -3,7 +3,7 @@
 import signal
 
 from gray_kernel import gray
-from harness import ProgramTest
+from harness import SANITIZED, ProgramTest
 
 
 class NearMisses(ProgramTest):
@@ -15,6 +15,41 @@ class NearMisses(ProgramTest):
         self.check(gray(in_bytes=True), "--pixels", "rgb8", code=0)
         once = gray("static int calls; if (calls++ == 0) out[7] += 9;", in_bytes=True)
         self.assertEqual(self.check(once, "--pixels", "rgb8")["cases"][0]["wrong"], 1)
+
+    def test_a_slip_in_any_one_launch(self):
+        # The launches at a size: two plain, one over the old result, two fenced, and one moved.
+        for slip, key in [("out[7] = 9", "wrong"), ("out[pixels] = 9", "overrun")]:
+            source = gray(f'static int calls; if (++calls == atoi(getenv("SLIP_AT"))) {slip};')
+            for call in range(3, 7):
+                with self.subTest(slip, call=call):
+                    self.env["SLIP_AT"] = str(call)
+                    case = self.check("#include <cstdlib>\n" + source)["cases"][0]
+                    self.assertEqual(case[key], 1)
+                    self.assertFalse(case["keeps_old_result"] or case["keeps_addresses"])
+
+    def test_keeping_the_first_addresses_of_each_size(self):
+        for image in ("in", "out"):
+            keeping = f"""static float* kept; static long size;
+                if (size != pixels) kept = {image};
+                size = pixels, {image} = kept;
+                for (long i"""
+            report = self.check(gray().replace("for (long i", keeping))
+            self.assertTrue(report["cases"][0]["keeps_addresses"])
+            self.assertIn("when its images move", report["diagnosis"][0])
+
+    def test_wrong_only_on_black_or_white(self):
+        reference = ("--reference", self.write("ref.cpp", gray()), "--pixels", "rgb32f:gray32f")
+        for level, more in [(0, reference), (1, reference), (1, ())]:
+            factor = f"(p[0] == {level} && p[1] == {level} && p[2] == {level} ? NAN : 1)"
+            self.check("#include <cmath>\n" + gray(factor=factor), *more)
+
+    def test_another_crash_beside_the_fence_is_no_overread(self):
+        if SANITIZED:
+            self.skipTest("the sanitizers take the signal")
+        source = gray("static int calls; if (++calls == 4) *(volatile int*)8 = 1;")
+        case = self.check(source)["cases"][0]
+        self.assertFalse(case["overread"])
+        self.assertIn("writing at 0x8", case["fault"])
 
     def test_adding_to_what_lies_beyond_the_output(self):
         report = self.check(gray("out[pixels] += in[0];"))

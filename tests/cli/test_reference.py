@@ -35,7 +35,7 @@ class Verdicts(WithReference, ProgramTest):
                 report = self.report("--check", *SMALL, *files, "--pixels", pixels)
                 self.assertEqual((report["pixels"], report["weights"]), (pixels, None))
                 self.assertEqual(report["reference"], str(files[1]))
-                self.assertEqual((len(report["cases"]), report["diagnosis"]), (9, []))
+                self.assertEqual((len(report["cases"]), report["diagnosis"]), (12, []))
 
     def test_one_sample_of_any_channel_is_a_fail(self):
         last = "x == width - 1 && y == height - 1 && c == 3"
@@ -44,7 +44,7 @@ class Verdicts(WithReference, ProgramTest):
             files = self.files(blur(**options, **flaw), blur(**options))
             pixels = ("--pixels", "rgba8-planar:rgba8-planar")
             report = self.report("--check", "--size", "70x9", *files, *pixels, code=1)
-            self.assertEqual([case[key] for case in report["cases"]], [1, 1, 1])
+            self.assertEqual([case[key] for case in report["cases"]], [1] * 4)
 
     def test_the_examples_state_their_own_formats(self):
         for name, pixels in [("blur", "rgb32f:rgb32f"), ("sobel", "gray32f")]:

@@ -50,6 +50,14 @@ bool finishes_late(CaseRunner& runner, const Problem& problem, Size size) {
 /// What the sweep and its retries have seen a kernel keep between calls.
 Sentences dependence_seen(const SweepReport& report) {
   if (!report.reproduction.dependence.empty()) return {report.reproduction.dependence};
+  // A kernel that fails by chance may have seemed to follow its addresses at one size.
+  const SweepCase* stuck = smallest_where(report.cases, &SweepCase::keeps_addresses);
+  if (stuck != nullptr && std::ranges::none_of(report.cases, &SweepCase::fails_visibly)) {
+    return {formatted(
+        "Its result depends on earlier calls: at {}, it goes wrong when its images move to other "
+        "addresses. Look for a pointer, or a CUDA graph, that it keeps between calls.",
+        to_string(stuck->size))};
+  }
   const SweepCase* stale = smallest_where(report.cases, &SweepCase::keeps_old_result);
   if (stale == nullptr) return {};
   return {

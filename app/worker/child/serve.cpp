@@ -158,7 +158,7 @@ class Server {
     if (is_timed) {
       reply.time = time(variant, workspace, request.trial);
     } else if (request.action == Request::Action::run_fenced) {
-      run_fenced(*backend_.allocator, queue, workspace.input(),
+      run_fenced(*backend_.allocator, queue, workspace.input(), request.fence,
                  [&](PixelView input) { driver.launch(input, 0); });
     } else if (request.action == Request::Action::trace_crash) {
       const Buffer& images = workspace.buffer();

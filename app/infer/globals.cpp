@@ -1,0 +1,51 @@
+// Variables on the device that the file's host code, which never runs, would have filled.
+
+#include "infer/names.hpp"
+#include "infer/study.hpp"
+
+namespace lumascope::infer {
+namespace {
+
+bool is_copied_to(const Program& program, const std::string& name) {
+  return std::ranges::any_of(program.declarations, [&](const Declaration& one) {
+    const std::string code = spell(one.tokens);
+    return has_part(code, {"memcpytosymbol"}) && mentions(one.tokens, name);
+  });
+}
+
+/// A table with room for more than an alpha's weight is for something else.
+bool can_hold_weights(const Program& program, const Declaration& global) {
+  if (has_part(spell(global.tokens), {"float3 ", "float4 "})) return !mentions(global.head, "[");
+  if (!mentions(global.head, "float") || !mentions(global.head, "[")) return false;
+  Cursor cursor(global.head.subspan(find_outside(global.head, "[")));
+  return Walker(&program).evaluate(cursor.take_bracketed()).number.constant().value_or(3) <= 4;
+}
+
+}  // namespace
+
+void find_constant_weights(Study& study) {
+  for (const Declaration& global : study.program.declarations) {
+    const auto used = std::ranges::find_if(global.names, [&](const std::string& name) {
+      return study.behaviour.names.contains(name);
+    });
+    if (global.is_function || used == global.names.end() || mentions(global.tokens, "=") ||
+        mentions(global.tokens, "{"))
+      continue;
+    // An integer in global memory may well be a counter that starts at zero.
+    const bool is_constant = mentions(global.head, "__constant__");
+    const bool is_unfilled =
+        is_constant || (mentions(global.head, "__device__") &&
+                        (mentions(global.head, "float") || is_copied_to(study.program, *used)));
+    if (!is_unfilled) continue;
+    if (!is_constant || !can_hold_weights(study.program, global) || study.reading.has_reference ||
+        global.names.size() > 1) {
+      throw InputError(
+          "{} reads {}, which only the file's host code fills: give it a value where it is "
+          "declared, or launch the kernel from a `solve` function",
+          study.entry.name, *used);
+    }
+    study.reading.constant_weights = global.scope + *used;
+  }
+}
+
+}  // namespace lumascope::infer
