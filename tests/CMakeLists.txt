@@ -8,7 +8,7 @@ add_subdirectory(io)
 add_executable(lumascope_tests
   backend/comparison_test.cpp backend/formats_check_test.cpp backend/kernel_property_test.cpp
   backend/verifier_test.cpp
-  engine/frame_test.cpp engine/live_kernel_test.cpp
+  engine/frame_test.cpp engine/live_kernel_test.cpp engine/slow_runs_test.cpp
   gpu/interop_test.cpp gpu/library_test.cpp gpu/memory_test.cpp
   library/formats_test.cpp library/simd_test.cpp
   screenshots/canvas_test.cpp screenshots/everyday_test.cpp screenshots/golden.cpp
@@ -17,8 +17,8 @@ add_executable(lumascope_tests
   support/devices.cpp support/main.cpp support/stage.cpp support/vulkan_memory.cpp
   unit/advice_test.cpp unit/bare_build_test.cpp unit/camera_test.cpp unit/container_test.cpp
   unit/diagnosis_test.cpp unit/file_watch_test.cpp unit/judge_test.cpp unit/kernel_cache_test.cpp
-  unit/parsing_test.cpp unit/route_test.cpp unit/statistics_test.cpp unit/summary_test.cpp
-  unit/waiting_test.cpp)
+  unit/launch_plan_test.cpp unit/parsing_test.cpp unit/route_test.cpp unit/statistics_test.cpp
+  unit/summary_test.cpp unit/waiting_test.cpp)
 target_include_directories(lumascope_tests PRIVATE .)
 target_link_libraries(lumascope_tests PRIVATE lumascope_ui GTest::gtest)
 target_link_options(lumascope_tests PRIVATE LINKER:--wrap=vkAllocateMemory,--wrap=vkFreeMemory)

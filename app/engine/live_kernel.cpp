@@ -2,6 +2,7 @@
 
 #include "core/file_stamp.hpp"
 #include "core/interrupt.hpp"
+#include "engine/watch_build.hpp"
 
 namespace lumascope {
 
@@ -69,16 +70,12 @@ bool LiveKernel::poll() {
   throw_if_interrupted();
   status_.build_error = built->error();
 
-  std::vector<std::filesystem::path> files = built->kernel().sources();
+  watch_build(watch_, spec_.source, built->kernel().sources(), !status_.build_error.empty(),
+              build_began_);
   if (!status_.build_error.empty()) {
-    // A header that was missing may be about to appear in the folder.
-    files.push_back(std::filesystem::absolute(spec_.source).parent_path());
-    watch_.watch(files);
     disposer_.dispose(std::move(built));
     return false;
   }
-  // A header or module that this build was the first to use may have been saved since it was read.
-  watch_.watch(files, build_began_);
   retire_current();
   current_ = std::move(built);
   status_ = {.has_build = true, .profile = current_->kernel().profile()};

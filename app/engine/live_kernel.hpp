@@ -20,6 +20,8 @@ class LiveKernel {
 
   const KernelSpec& spec() const { return spec_; }
   const KernelStatus& status() const { return status_; }
+  /// When its files were last read, as change_time() gives times.
+  std::int64_t build_began() const { return build_began_; }
   /// Whether it can be given the shown images themselves to work in.
   bool works_in_place() const;
   /// Why it cannot take a source of this size, if that is known.

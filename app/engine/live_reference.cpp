@@ -1,5 +1,8 @@
 #include "engine/live_reference.hpp"
 
+#include "core/file_stamp.hpp"
+#include "engine/watch_build.hpp"
+
 namespace lumascope {
 
 LiveReference::LiveReference(KernelSpec spec, const Formats& formats, DeviceInfo judged_on,
@@ -19,6 +22,7 @@ LiveReference::~LiveReference() {
 
 void LiveReference::rebuild() {
   if (build_.pending()) disposer_.dispose(std::move(build_));
+  build_began_ = time_now();
   build_ = Task<Build>([spec = spec_, formats = formats_,
                         device = judged_on_](const std::stop_token& cancel) {
     Build build{.files = {spec.source}};
@@ -37,12 +41,23 @@ void LiveReference::rebuild() {
 }
 
 bool LiveReference::poll() {
+  dispose_of_unused();
   if (watch_.saved()) rebuild();
   if (!build_.ready()) return false;
   current_.stop.request_stop();
-  disposer_.dispose(std::exchange(current_, build_.take()));
-  watch_.watch(current_.files);
+  if (current_.reference) replaced_.push_back(current_.reference);
+  current_ = build_.take();
+  watch_build(watch_, spec_.source, current_.files, !current_.reference, build_began_);
   return true;
+}
+
+/// Results and the history hold a replaced reference for a while. If one of them let go last, its
+/// process would be ended on the frame's thread.
+void LiveReference::dispose_of_unused() {
+  for (std::shared_ptr<Reference>& old : replaced_) {
+    if (old.use_count() == 1) disposer_.dispose(std::exchange(old, nullptr));
+  }
+  std::erase(replaced_, nullptr);
 }
 
 }  // namespace lumascope

@@ -36,12 +36,16 @@ class LiveReference {
     std::vector<std::filesystem::path> files;
   };
 
+  void dispose_of_unused();
+
   KernelSpec spec_;
   Formats formats_;
   DeviceInfo judged_on_;
   Disposer& disposer_;
   FileWatch watch_;
+  std::int64_t build_began_ = 0;
   Build current_;
+  std::vector<std::shared_ptr<Reference>> replaced_;
   Task<Build> build_;
 };
 

@@ -91,7 +91,7 @@ void Runner::set_source(Source source) {
   shown_.resize(source.size);
   const bool is_resized = source.size != source_.size;
   source_ = std::move(source);
-  outdated_ = true;
+  outdated_ = is_run_superseded_ = true;
   // The fault may have been one of the last source only.
   kernel_->retry();
   reference_fault_.clear();
@@ -110,7 +110,7 @@ void Runner::adopt_problem() {
 }
 
 void Runner::start_generation(bool is_new_job) {
-  outdated_ = true;
+  outdated_ = is_run_superseded_ = true;
   result_ = std::make_shared<FrameResult>(FrameResult{.generation = result_->generation + 1,
                                                       .job = result_->job + (is_new_job ? 1 : 0),
                                                       .status = status(),
@@ -160,15 +160,14 @@ bool Runner::is_behind() const {
 void Runner::start_run() {
   kernel_->start({source_, problem_, result_->generation,
                   kernel_->works_in_place() ? std::optional(shown_.as_workspace()) : std::nullopt});
-  started_generation_ = result_->generation;
   since_start_ = {};
   is_run_disturbed_ = kernel_->is_checking();
-  outdated_ = false;
+  outdated_ = is_run_superseded_ = false;
 }
 
 std::optional<FinishedRun> Runner::finish_run() {
   const auto blame_reference = [this](const Error& error) {
-    if (started_generation_ == result_->generation) reference_fault_ = error.what();
+    if (!is_run_superseded_) reference_fault_ = error.what();
   };
   try {
     return kernel_->finish(waits_for_kernel_ ? std::chrono::hours(1) : kWindowWait);
@@ -183,6 +182,11 @@ std::optional<FinishedRun> Runner::finish_run() {
 /// An old PASS must not stand for a kernel that has crashed or may be hanging.
 bool Runner::has_lost_result() const {
   return !status().can_run() || (kernel_->is_running() && since_start_.seconds() > kSuspectSeconds);
+}
+
+/// A verdict on anything else must not be shown under the present names.
+bool Runner::is_present(const Source& source, const Problem& problem) const {
+  return source.at_rest() == source_.at_rest() && problem == problem_;
 }
 
 void Runner::examine(FrameResult& frame, const DisplayOptions& options) {
@@ -204,14 +208,17 @@ void Runner::run_frame(const FrameRequest& request) {
         static_cast<float>(std::fmod(source_.pattern.time + *request.advance, 4096));
   }
   if ((request.advance || outdated_) && !kernel_->is_running() && status().can_run()) start_run();
+  const bool awaits_old_run = kernel_->is_running() && is_run_superseded_;
   const std::optional<FinishedRun> run = finish_run();
+  if (awaits_old_run) kernel_->retry();
 
   FrameResult frame = *result_;
   frame.status = status();
   const DisplayOptions display{histogram_range_after(frame), request.marks,
                                request.marks ? error_range_after(frame) : 1,
                                request.shows_reference && reference_};
-  if (run && run->order.generation == frame.generation) {
+  if (run && run->order.generation == frame.generation &&
+      is_present(run->order.source, run->order.problem)) {
     frame.run_number = ++runs_;
     frame.source = run->order.source;
     frame.problem = run->order.problem;
@@ -219,7 +226,7 @@ void Runner::run_frame(const FrameRequest& request) {
     frame.times.is_disturbed = is_run_disturbed_;
     frame.failed_first_run = run->failed_first_run;
     examine(frame, display);
-  } else if (!frame.examination || has_lost_result()) {
+  } else if (!frame.examination || has_lost_result() || !is_present(frame.source, frame.problem)) {
     frame.examination.reset();
     frame.source = source_;
     frame.problem = problem_;

@@ -39,6 +39,8 @@ class Runner {
   void rebuild();
 
   const KernelSpec& kernel() const { return kernel_->spec(); }
+  /// When the kernel's file was last read, as change_time() gives times; 0 for a built-in kernel.
+  std::int64_t kernel_read_at() const { return kernel().is_file() ? kernel_->build_began() : 0; }
   /// The one that was set, unless the kernel is a bare one and has brought its own.
   const Problem& problem() const { return problem_; }
   /// Of size 0×0 until the first is set.
@@ -69,6 +71,7 @@ class Runner {
   void check_in_background();
   void start_run();
   bool has_lost_result() const;
+  bool is_present(const Source& source, const Problem& problem) const;
   void examine(FrameResult& frame, const DisplayOptions& options);
 
   Backend& backend_;
@@ -79,7 +82,8 @@ class Runner {
   std::unique_ptr<LiveKernel> kernel_;
   std::optional<LiveReference> reference_;
   std::string reference_fault_;  ///< It stands until the next save or source.
-  int started_generation_ = 0;   ///< Of the run under way.
+  /// The source or the build has changed since the run under way began, so its faults are no news.
+  bool is_run_superseded_ = false;
   Problem given_problem_;
   std::optional<Problem> adopted_problem_;
   Problem problem_;

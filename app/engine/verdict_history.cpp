@@ -22,8 +22,7 @@ void VerdictHistory::retire_times() {
 }
 
 void VerdictHistory::add(const FrameResult& frame) {
-  std::pair subject{frame.source, frame.problem};
-  subject.first.pattern.time = 0;  // A scene is one subject, however it moves.
+  const std::pair subject{frame.source.at_rest(), frame.problem};
   const bool is_new_generation = std::exchange(generation_, frame.generation) != frame.generation;
   if (is_new_generation) retire_times();
   if (std::exchange(job_, frame.job) != frame.job) earlier_builds_.clear();

@@ -12,6 +12,8 @@ class DeletionWatch {
  public:
   /// For every frame; it looks only now and then. Empty paths are passed over.
   void poll(std::initializer_list<std::filesystem::path> open_files, Notices& notices);
+  /// Tells again of any file that is still missing, when the notices have been cleared.
+  void start_over() { looks_missing_.clear(); }
 
  private:
   Stopwatch since_look_;

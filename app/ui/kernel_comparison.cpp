@@ -1,5 +1,6 @@
 #include "ui/kernel_comparison.hpp"
 
+#include "core/file_stamp.hpp"
 #include "core/interrupt.hpp"
 
 namespace lumascope::ui {
@@ -16,6 +17,8 @@ void KernelComparison::start(const Workbench& workbench, Timing timing) {
     }
   }
   progress_ = 0;
+  problem_ = plan.problem;
+  began_ = time_now();
   task_ = Task<BenchReport>([this, plan](const std::stop_token& stop) mutable {
     const std::shared_ptr<Reference> of_frames = plan.problem.reference;
     if (of_frames) plan.problem.reference = std::make_shared<Reference>(*of_frames, stop);
@@ -29,11 +32,27 @@ void KernelComparison::start(const Workbench& workbench, Timing timing) {
   });
 }
 
-void KernelComparison::poll() {
+bool KernelComparison::has_failed(const KernelSpec& kernel) const {
+  return report_ && std::ranges::any_of(report_->rows, [&](const BenchRow& row) {
+           // Files of one name go by their paths.
+           return !row.passed() && (row.kernel == kernel.name() || row.kernel == kernel.source);
+         });
+}
+
+void KernelComparison::poll(const Workbench& workbench) {
+  if (problem_ &&
+      (problem_ != workbench.problem() || workbench.runner().kernel_read_at() > began_)) {
+    stop();
+    problem_.reset();
+    report_.reset();
+  }
   if (!task_.ready()) return;
   try {
     notices_.attempt([&] {
-      report_ = task_.take();
+      BenchReport measured = task_.take();
+      // It may have ended before it saw the request to stop.
+      if (!problem_) throw Interrupted{};
+      report_ = std::move(measured);
       notices_.inform("The comparison is done.");
     });
   } catch (const Interrupted&) {

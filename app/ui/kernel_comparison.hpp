@@ -21,11 +21,17 @@ class KernelComparison {
   /// Of the last one that ran to its end.
   const std::optional<BenchReport>& report() const { return report_; }
 
-  void poll();
+  /// Whether that found this kernel wrong.
+  bool has_failed(const KernelSpec& kernel) const;
+
+  /// Drops the run and its report once the workbench has another problem or build.
+  void poll(const Workbench& workbench);
 
  private:
   DeviceInfo device_;
   Notices& notices_;
+  std::optional<Problem> problem_;  ///< Of the run and the report, if there is either.
+  std::int64_t began_ = 0;
   std::optional<BenchReport> report_;
   std::atomic<float> progress_ = 0;
   Task<BenchReport> task_;

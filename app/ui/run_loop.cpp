@@ -1,6 +1,7 @@
 #include "ui/run_loop.hpp"
 
 #include <imgui_internal.h>
+#include <malloc.h>
 
 #include "core/interrupt.hpp"
 #include "ui/terminal_log.hpp"
@@ -39,9 +40,9 @@ const char* verdict_for_title(const Session& session) {
   if (!status.reference_error.empty()) return " · REFERENCE FAILED";
   if (!status.build_error.empty()) return " · BUILD FAILED";
   if (!status.fault.empty()) return " · FAULT";
-  if (status.building || !session.frame().audit()) return "";
+  if (status.building) return "";
   if (session.has_wrong_run()) return " · FAIL";
-  return status.is_swept() ? " · PASS" : "";
+  return session.frame().audit() && status.is_swept() ? " · PASS" : "";
 }
 
 /// While nobody watches, the kernel does not run, and so there is no verdict to vouch for.
@@ -76,6 +77,7 @@ Ending run_loop(Devices& devices, host::Host& host, SessionOptions session_optio
   };
   int frames_owed = Viewer::kFramesToSettle;
   int frames_shown = 0;
+  bool was_preparing = false;
   Stopwatch since_frame;
   while (!session.playback.quit_wanted && frames_shown != options.frames) {
     throw_if_interrupted();
@@ -86,6 +88,9 @@ Ending run_loop(Devices& devices, host::Host& host, SessionOptions session_optio
     if (!events.dropped.empty()) session.workbench.open(std::move(events.dropped));
     if (events.needs_frame || is_ui_active()) frames_owed = Viewer::kFramesToSettle;
     const bool has_news = session.poll();
+    // Each sweep has threads of its own, whose freed memory glibc would keep for good.
+    const bool is_preparing = session.workbench.is_preparing();
+    if (std::exchange(was_preparing, is_preparing) && !is_preparing) malloc_trim(0);
     for (const auto& file : session.saver.take_outgoing()) {
       session.notices.attempt([&] { host.hand_over(file); });
     }

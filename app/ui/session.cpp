@@ -31,8 +31,8 @@ Sentences Session::advice() const {
 bool Session::poll() {
   const bool was_comparing = comparison.is_running();
   saver.poll();
-  comparison.poll();
   const bool has_news = workbench.poll();
+  comparison.poll(workbench);
   history.add(frame());
 
   const gfx::Tone natural = workbench.is_scene_linear() ? gfx::Tone::srgb : gfx::Tone::plain;

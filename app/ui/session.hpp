@@ -28,8 +28,11 @@ struct Session {
   const FrameResult& frame() const { return *workbench.runner().result(); }
   /// The kernel rests during a comparison, which it would disturb.
   bool is_playing() const { return !playback.paused && !comparison.is_running(); }
-  /// Whether a run has been wrong, in the frames or at another size.
-  bool has_wrong_run() const { return history.failed() > 0 || frame().status.fails_elsewhere(); }
+  /// Whether a run has been wrong, in the frames, at another size or in a comparison.
+  bool has_wrong_run() const {
+    return history.failed() > 0 || frame().status.fails_elsewhere() ||
+           comparison.has_failed(workbench.kernel());
+  }
   /// That, or the kernel did not build or has a fault.
   bool has_failed() const { return has_wrong_run() || frame().status.is_broken(); }
   /// For a kernel file that is right: how far it is from its yardstick, and how to get closer.

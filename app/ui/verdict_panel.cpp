@@ -22,6 +22,8 @@ Headline headline_of(const Session& session) {
       remark = formatted("in {} of {} frames", grouped(history.failed()), grouped(history.runs()));
     if (history.failed() == 0 && status.fails_elsewhere()) remark = "at other sizes or values";
     if (history.failed() == 0 && !status.is_swept()) remark = "at this size";
+    if (history.failed() == 0 && session.comparison.has_failed(session.workbench.kernel()))
+      remark = "in the comparison";
     if (is_stale) remark = "stale: last good build";
     if (status.building) remark = "rebuilding…";
     if (session.has_wrong_run()) return {"FAIL", kBad, remark};
@@ -31,6 +33,7 @@ Headline headline_of(const Session& session) {
   if (status.building) return {"BUILDING", kMuted};
   if (status.lacks_reference) return {"NO VERDICT", kCaution};
   if (!status.fault.empty()) return {"FAULT", kBad, "save to try again"};
+  if (session.has_wrong_run()) return {"FAIL", kBad, "running…"};
   return status.has_build ? Headline{"RUNNING", kMuted} : Headline{"NO BUILD", kBad};
 }
 

@@ -36,7 +36,9 @@ void Workbench::set_source(Source source, std::string name, bool scene_linear) {
   runner_.set_source(std::move(source));
   source_name_ = std::move(name);
   is_scene_linear_ = scene_linear;
-  if (is_replacing) notices_.dismiss_errors();
+  if (!is_replacing) return;
+  notices_.dismiss_errors();
+  deletions_.start_over();
 }
 
 void Workbench::show(Source source, std::string name, bool scene_linear) {

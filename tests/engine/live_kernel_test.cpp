@@ -3,6 +3,7 @@
 #include "engine/live_kernel.hpp"
 
 #include "core/read_text.hpp"
+#include "engine/live_reference.hpp"
 #include "support/devices.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -79,6 +80,32 @@ TEST_F(Reloading, StopsAfterACrashUntilTheNextSave) {
   folder.write("k.cpp", kernel_with("0.2989F"));
   ASSERT_TRUE(next_build());
   EXPECT_EQ(passes(), true);
+}
+
+TEST_F(Reloading, AReferenceWaitsForAHeaderAndSeesItSavedDuringTheBuild) {
+  const auto file = folder.write("ref.cpp", "#include \"red.h\"\n" + kernel_with("kRed"));
+  LiveReference reference(KernelSpec::parse(file), {}, backend->device, disposer);
+  const auto next_reference = [&] {
+    for (const Stopwatch waiting; waiting.seconds() < 120;) {
+      if (reference.poll()) return true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    }
+    return false;
+  };
+  ASSERT_TRUE(next_reference());
+  ASSERT_FALSE(reference.current());
+  // As it is loaded, it saves its own header, which the compiler has read by then.
+  folder.write("red.h", formatted(R"(#include <cstdio>
+      const float kRed = [] {{
+        FILE* header = fopen("{}", "w");
+        fputs("#error saved", header);
+        return fclose(header), 0.3F;
+      }}();)",
+                                  (folder.path / "red.h").string()));
+  ASSERT_TRUE(next_reference());
+  ASSERT_TRUE(reference.current());
+  ASSERT_TRUE(next_reference());
+  EXPECT_NE(reference.error().find("#error saved"), std::string::npos);
 }
 
 TEST_F(Reloading, LeavesARunningProcessToTheDisposer) {

@@ -1,5 +1,6 @@
 // What the window does about files, and about a display that could mislead.
 
+#include "core/read_text.hpp"
 #include "io/write.hpp"
 #include "screenshots/golden.hpp"
 #include "screenshots/ui_fixture.hpp"
@@ -105,6 +106,21 @@ TEST_F(Everyday, SaysWhileTheOpenFileIsGone) {
             std::string::npos);
   folder.write("a.ppm", "P2 1 1 4 2\n");
   EXPECT_TRUE(redraws_until([&] { return session.notices.all().empty(); }));
+}
+
+TEST_F(Everyday, StillSaysThatTheKernelIsGoneAfterAnotherSource) {
+  const auto file = folder.write("k.cpp", read_text("assets/kernels/starter.cpp"));
+  ui::Session& session =
+      open({.workbench = {.kernels = {KernelSpec::parse(file)}, .checks_other_sizes = false}});
+  remove(file);
+  const auto is_told = [&] {
+    return std::ranges::any_of(session.notices.all(), [](const ui::Notices::Notice& notice) {
+      return notice.text.find("has been deleted") != std::string::npos;
+    });
+  };
+  ASSERT_TRUE(redraws_until(is_told));
+  stage->show(test_card({16, 16}));
+  EXPECT_TRUE(redraws_until(is_told));
 }
 
 TEST_F(Everyday, ClosingCompareStopsIt) {

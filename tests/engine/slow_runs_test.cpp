@@ -1,0 +1,64 @@
+// A window's frames do not wait for a kernel file, so a run may end after its source has gone.
+
+#include "core/read_text.hpp"
+#include "engine/runner.hpp"
+#include "support/scratch_folder.hpp"
+#include "support/stage.hpp"
+
+namespace lumascope::test {
+namespace {
+
+class SlowRuns : public testing::Test {
+ protected:
+  /// The kernel starts with `first`, and then waits for as long as there is a file called hold.
+  void open(const std::string& first = "") {
+    std::string source = read_text("assets/kernels/starter.cpp");
+    source.insert(
+        source.find('{', source.find("void solve")) + 1,
+        formatted("while (access(\"{}\", F_OK) == 0) usleep(1000); {}", hold.string(), first));
+    const auto file = folder.write("k.cpp", "#include <unistd.h>\n" + source);
+    runner.set_kernel(KernelSpec::parse(file), {});
+    runner.set_source({kSize, {Pattern::noise}});
+    ASSERT_TRUE(frames_until([&] { return runner.result()->audit().has_value(); }));
+  }
+
+  bool frames_until(const std::function<bool()>& condition) {
+    for (const Stopwatch waiting; !condition() && waiting.seconds() < 120;) {
+      runner.poll();
+      runner.run_frame({});
+    }
+    return condition();
+  }
+
+  static constexpr Size kSize{16, 16};
+  ScratchFolder folder;
+  std::filesystem::path hold = folder.path / "hold";
+  Stage stage{BackendKind::cpu, {64, 64}};
+  Runner runner{stage.devices, false, false};
+};
+
+TEST_F(SlowRuns, LeaveNoVerdictOfTheLastSourceOnShow) {
+  open();
+  folder.write("hold", "");
+  runner.set_source({kSize, {Pattern::bars}});
+  runner.run_frame({});
+  EXPECT_FALSE(runner.result()->audit());
+  remove(hold);
+  ASSERT_TRUE(frames_until([&] { return runner.result()->audit().has_value(); }));
+  EXPECT_EQ(runner.result()->source.pattern.pattern, Pattern::bars);
+}
+
+TEST_F(SlowRuns, DoNotHoldTheirFaultAgainstTheNextSource) {
+  open("if (rgb[0] == 1) __builtin_trap();");
+  folder.write("hold", "");
+  runner.set_source({kSize, {Pattern::bars}});
+  runner.run_frame({});
+  runner.set_source({kSize, {Pattern::gradient}});
+  remove(hold);
+  ASSERT_TRUE(frames_until([&] { return !runner.is_behind(); }));
+  EXPECT_EQ(runner.result()->status.fault, "");
+  EXPECT_TRUE(runner.result()->audit());
+}
+
+}  // namespace
+}  // namespace lumascope::test
