@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <malloc.h>
 
 #include <csignal>
 
@@ -9,6 +10,9 @@ namespace lumascope {
 namespace {
 
 ExitCode run(const cli::Options& options) {
+  // A live viewer starts threads at each save. With a heap for each, glibc would come to keep
+  // hundreds of megabytes that they have freed.
+  if (options.mode == cli::Mode::view || options.mode == cli::Mode::serve) mallopt(M_ARENA_MAX, 2);
   switch (options.mode) {
     case cli::Mode::serve: return cli::run_serve(options);
     case cli::Mode::convert: return cli::run_convert(options);

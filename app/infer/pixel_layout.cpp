@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "infer/names.hpp"
 #include "infer/study.hpp"
 
 namespace lumascope::infer {

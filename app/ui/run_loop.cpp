@@ -1,7 +1,6 @@
 #include "ui/run_loop.hpp"
 
 #include <imgui_internal.h>
-#include <malloc.h>
 
 #include "core/interrupt.hpp"
 #include "ui/terminal_log.hpp"
@@ -77,7 +76,6 @@ Ending run_loop(Devices& devices, host::Host& host, SessionOptions session_optio
   };
   int frames_owed = Viewer::kFramesToSettle;
   int frames_shown = 0;
-  bool was_preparing = false;
   Stopwatch since_frame;
   while (!session.playback.quit_wanted && frames_shown != options.frames) {
     throw_if_interrupted();
@@ -88,9 +86,6 @@ Ending run_loop(Devices& devices, host::Host& host, SessionOptions session_optio
     if (!events.dropped.empty()) session.workbench.open(std::move(events.dropped));
     if (events.needs_frame || is_ui_active()) frames_owed = Viewer::kFramesToSettle;
     const bool has_news = session.poll();
-    // Each sweep has threads of its own, whose freed memory glibc would keep for good.
-    const bool is_preparing = session.workbench.is_preparing();
-    if (std::exchange(was_preparing, is_preparing) && !is_preparing) malloc_trim(0);
     for (const auto& file : session.saver.take_outgoing()) {
       session.notices.attempt([&] { host.hand_over(file); });
     }
