@@ -6,11 +6,22 @@
 namespace lumascope::infer {
 namespace {
 
-bool is_copied_to(const Program& program, const std::string& name) {
+/// Whether the name is the first argument of some function that starts with `function`.
+bool is_passed_first(const Program& program, std::string_view function, const std::string& name) {
   return std::ranges::any_of(program.declarations, [&](const Declaration& one) {
-    const std::string code = spell(one.tokens);
-    return has_part(code, {"memcpytosymbol"}) && mentions(one.tokens, name);
+    for (Cursor cursor(one.tokens); !cursor.at_end();) {
+      if (!cursor.next().text.starts_with(function) || !cursor.take("(")) continue;
+      cursor.take("&");
+      if (cursor.peek() == name) return true;
+    }
+    return false;
   });
+}
+
+/// The host may only be resetting a counter, which starts at zero anyway.
+bool is_copied_to(const Program& program, const std::string& name) {
+  return is_passed_first(program, "cudaMemcpyToSymbol", name) &&
+         !is_passed_first(program, "atomic", name);
 }
 
 /// A table with room for more than an alpha's weight is for something else.

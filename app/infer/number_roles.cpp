@@ -68,13 +68,16 @@ void doubt_pitch(const Study& study, Argument& stride) {
              std::ranges::any_of(term.first, is_turn);
     });
   };
-  const bool has_rows = study.reading.find(Role::width) != nullptr;
-  if (!has_rows && std::ranges::any_of(study.behaviour.bounds, steps_a_loop))
+  const Argument* width = study.reading.find(Role::width);
+  if (width == nullptr && std::ranges::any_of(study.behaviour.bounds, steps_a_loop))
     study.refuse(stride, "pixels");
-  if (!loads.empty() && scales_every_position(loads.front().address, stride.name) &&
-      (!has_rows || study.own_value(stride).value_or(0) <= 4) &&
-      !has_part(stride.name, {"pitch", "row", "line"}))
-    stride.role = Role::channels;
+  if (loads.empty() || has_part(stride.name, {"pitch", "row", "line"})) return;
+  // The walk misses a pointer that a loop's body moves along its row, and then sees only `y *
+  // step`.
+  const Polynomial& address = loads.front().address;
+  const bool counts_pixels =
+      width == nullptr ? study.reading.find(Role::height) == nullptr : address.has(width->name);
+  if (counts_pixels && scales_every_position(address, stride.name)) stride.role = Role::channels;
 }
 
 void settle_by_use(Study& study) {
@@ -143,7 +146,7 @@ void refuse_other_vector(const Study& study, const Argument& vector) {
   if (passed == nullptr || passed->parts.size() < 3) return;
   const Polynomial sum =
       passed->parts[0].number + passed->parts[1].number + passed->parts[2].number;
-  if (std::abs(sum.constant().value_or(1) - 1) < 0.1) return;
+  if (sum == 0 || std::abs(sum.constant().value_or(1) - 1) < 0.1) return;
   throw InputError("{} {} of {} does not hold weights: launch it from a `solve` function",
                    vector.declared, vector.name, study.entry.name);
 }
@@ -158,9 +161,10 @@ void settle_weights(Study& study) {
   scalars = unsettled(study, true);
   if (scalars.size() > 3)
     std::erase_if(scalars, [](Argument* one) { return !colour_named(one->name); });
-  // The file's own numbers are passed as they are, so that a mistake in them is found.
+  // The file's own numbers are passed as they are, so that a mistake in them is found. A zero
+  // is more likely a variable that is filled where the walk cannot see.
   const bool has_own = std::ranges::all_of(
-      scalars, [&](Argument* one) { return study.own_value(*one).has_value(); });
+      scalars, [&](Argument* one) { return study.own_value(*one).value_or(0) != 0; });
   if (scalars.size() != 3 || (has_own && !study.flags.problem.weights)) return;
   std::set<std::optional<int>> colours;
   for (const Argument* scalar : scalars) colours.insert(colour_named(scalar->name));

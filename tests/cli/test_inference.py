@@ -84,6 +84,8 @@ class Inference(ProgramTest):
             ("__device__ int table[3]; void f() { cudaMemcpyToSymbol(table, 0, 12); }", "table[0]"),
         ]:
             self.refuses(declared + BYTES.replace("0.299f", use), saying="reads table")
+        counter = "__device__ int dark; void reset() { cudaMemcpyToSymbol(dark, 0, 4); }"
+        self.reading(counter + BYTES.replace("int i =", "atomicAdd(&dark, 1); int i ="))
         layers = BYTES.replace("blockIdx.y * blockDim.y + threadIdx.y", "blockIdx.z")
         self.refuses(layers, saying="a grid in three dimensions")
         self.reading(BYTES.replace("int i = y", "int i = blockIdx.z * width * height + y"))
@@ -106,6 +108,9 @@ class Inference(ProgramTest):
         source = KERNELS["halves_and_weights"].source + launch
         self.assertRegex(self.reading(source)["assumed"], "wr=0.2126, .* weights bt709")
         self.assertIn("red_weight", self.roles(self.reading(source, "--weights", "bt601")))
+        read_in = source.replace("{ k<<<", "{ float w = 0; scanf(format, &w); k<<<")
+        read_in = read_in.replace(".2126f, .7152f, .0722f", "w, w, w")
+        self.assertIn("red_weight", self.roles(self.reading(read_in)))
         scaled = BYTES.replace("int height", "int height, float3 scale") + (
             "void run(uchar* a) { rgb2gray<<<1, 1>>>(a, a, 1, 1, make_float3(1, 1, 1)); }"
         )
@@ -123,6 +128,17 @@ class Inference(ProgramTest):
         self.refuses(
             source.replace("STEP", "stride").replace("AT", "3 * i"), saying="--arg stride="
         )
+
+    def test_a_step_stays_a_pitch_for_a_pointer_that_moves_along_its_row(self):
+        source = """__global__ void k(uchar* in, int step, uchar* out, int width, int height) {
+            int y = blockIdx.x * blockDim.x + threadIdx.x;
+            const uchar* p = in + y * step;
+            for (int x = 0; x < width && y < height; x++) {
+                out[y * width + x] = .299f * p[0] + .587f * p[1] + .114f * p[2];
+                p += 3;
+            }
+        }"""
+        self.assertEqual(self.roles(self.reading(source)), "input input_pitch output width height")
 
     def test_a_solve_in_another_file_is_used_and_a_variable_is_not_taken_for_one(self):
         self.write("include/launch.cuh", 'extern "C" void solve(float*, float*, int, int) {}')
