@@ -31,6 +31,11 @@ class PixelPasses {
 
   /// Waits for the queue.
   virtual const PassResults& results() = 0;
+  /// Takes it and waits.
+  std::uint64_t fingerprint_of(PixelView image) {
+    take_fingerprint(image);
+    return results().fingerprint;
+  }
 };
 
 }  // namespace lumascope

@@ -1,7 +1,9 @@
 #include "bench/regression.hpp"
 
 #include <filesystem>
+#include <map>
 #include <ranges>
+#include <set>
 
 #include "bench/report.hpp"
 #include "core/table.hpp"
@@ -22,6 +24,13 @@ Sentences naming_cells(const PastResult& result) {
           result.transport.empty() ? result.timing : result.transport};
 }
 
+/// What two results must share to be compared. `photos/a.png` and `./photos/a.png` are one image.
+auto identity_of(const PastResult& r) {
+  return std::tuple(r.kernel, std::filesystem::path(r.image).lexically_normal(), r.pixels,
+                    r.size.width, r.size.height, r.timing, r.transport, r.pitched);
+}
+using Identity = decltype(identity_of({}));
+
 }  // namespace
 
 Standing TimeChange::standing() const {
@@ -31,15 +40,15 @@ Standing TimeChange::standing() const {
 
 Regressions find_regressions(const Baseline& before, const Baseline& now, double resolution_us,
                              std::optional<double> threshold_percent) {
-  const auto identity = [](const PastResult& r) {
-    // `photos/a.png` and `./photos/a.png` are one image.
-    return std::tuple(r.kernel, std::filesystem::path(r.image).lexically_normal(), r.pixels, r.size,
-                      r.timing, r.transport, r.pitched);
-  };
+  std::map<Identity, const PastResult*> earlier;
+  for (const PastResult& old : before.results) earlier.emplace(identity_of(old), &old);
+  std::set<Identity> present;
   Regressions found{.threshold_percent = threshold_percent};
   for (const PastResult& result : now.results) {
-    const auto old = std::ranges::find(before.results, identity(result), identity);
-    if (old == before.results.end()) continue;
+    const Identity identity = identity_of(result);
+    present.insert(identity);
+    if (!earlier.contains(identity)) continue;
+    const PastResult* old = earlier.at(identity);
     const double noise = old->spread_us + result.spread_us + resolution_us;
     found.changes.push_back({*old, result.median_us,
                              threshold_percent
@@ -47,9 +56,7 @@ Regressions find_regressions(const Baseline& before, const Baseline& now, double
                                  : noise + kRunToRunShare * old->median_us});
   }
   std::ranges::copy_if(before.results, std::back_inserter(found.not_run),
-                       [&](const PastResult& old) {
-                         return std::ranges::count(now.results, identity(old), identity) == 0;
-                       });
+                       [&](const PastResult& old) { return !present.contains(identity_of(old)); });
   return found;
 }
 

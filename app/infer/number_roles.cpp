@@ -72,8 +72,8 @@ void doubt_pitch(const Study& study, Argument& stride) {
   if (width == nullptr && std::ranges::any_of(study.behaviour.bounds, steps_a_loop))
     study.refuse(stride, "pixels");
   if (loads.empty() || has_part(stride.name, {"pitch", "row", "line"})) return;
-  // The walk misses a pointer that a loop's body moves along its row, and then sees only `y *
-  // step`.
+  // If a loop's body moves a pointer along its row, the walk sees only `y * step`. That scales
+  // every position too, so the width has to show that the index counts pixels.
   const Polynomial& address = loads.front().address;
   const bool counts_pixels =
       width == nullptr ? study.reading.find(Role::height) == nullptr : address.has(width->name);

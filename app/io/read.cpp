@@ -56,10 +56,8 @@ Reader reader_for(InputFile& file) {
 }
 
 [[noreturn]] void throw_not_readable(InputFile& file) {
-  if (const UnreadFormat* known = unread_format(file.peek(kSignatureBytes))) {
-    throw InputError("this is {}, which Lumascope does not read: convert it with `{}`", known->name,
-                     known->conversion);
-  }
+  if (const UnreadFormat* known = unread_format(file.peek(kSignatureBytes)))
+    throw_unread(known->name, known->conversion);
   throw InputError(
       "not an image in a known format (PNG, JPEG, OpenEXR, TIFF, WebP, AVIF, HEIC, JPEG XL, BMP, "
       "TGA, GIF, QOI, HDR, PNM, PAM, PFM or NumPy)");

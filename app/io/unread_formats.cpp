@@ -1,5 +1,7 @@
 #include "io/unread_formats.hpp"
 
+#include "core/error.hpp"
+
 namespace lumascope {
 namespace {
 
@@ -53,6 +55,11 @@ const UnreadFormat* unread_format(std::string_view start) {
       return &format;
   }
   return nullptr;
+}
+
+void throw_unread(std::string_view name, std::string_view conversion) {
+  throw InputError("this is {}, which Lumascope does not read: convert it with `{}`", name,
+                   conversion);
 }
 
 }  // namespace lumascope

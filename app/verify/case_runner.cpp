@@ -47,8 +47,7 @@ SweepCase CaseRunner::run_on(const Problem& problem, const Source& source, bool 
     noting_faults(result, [&] { checker.run(backend_, kernel_, source, problem); });
     seconds_per_run_ = running.seconds();
     result.audit.merge(checker.examine(backend_, problem).audit());
-    backend_.passes->take_fingerprint(checker.workspace().output());
-    return backend_.passes->results().fingerprint;
+    return backend_.passes->fingerprint_of(checker.workspace().output());
   };
   const std::uint64_t first = run_once();
   result.unrepeatable = result.fault.empty() && run_once() != first && result.fault.empty();

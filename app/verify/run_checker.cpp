@@ -3,6 +3,19 @@
 #include "verify/reference.hpp"
 
 namespace lumascope {
+namespace {
+
+/// Judges one slot as it is now, with nothing for display. Waits.
+Inspection inspect_slot(Backend& backend, const Workspace& workspace, int slot,
+                        const Problem& problem, const ExpectedImage& expected) {
+  backend.passes->inspect({.input = workspace.input(slot),
+                           .output = workspace.output(slot),
+                           .rule = PixelRule::of(problem),
+                           .expected = expected.pixels});
+  return backend.passes->results().inspection;
+}
+
+}  // namespace
 
 void RunChecker::run(Backend& backend, Kernel& kernel, const Source& source,
                      const Problem& problem) {
@@ -62,17 +75,13 @@ void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& sou
 }
 
 void RunChecker::restore_input(Backend& backend) {
-  backend.passes->take_fingerprint(workspace_.input(slot_));
-  was_input_restored_ = backend.passes->results().fingerprint != source_fingerprint_;
+  was_input_restored_ =
+      backend.passes->fingerprint_of(workspace_.input(slot_)) != source_fingerprint_;
   if (was_input_restored_) source_.write_to(backend, workspace_.input(slot_));
 }
 
 void RunChecker::judge_first_launch(Backend& backend, const Problem& problem) {
-  backend.passes->inspect({.input = workspace_.input(slot_),
-                           .output = workspace_.output(slot_),
-                           .rule = PixelRule::of(problem),
-                           .expected = expected_.pixels});
-  const Verdict verdict = backend.passes->results().inspection.verdict;
+  const Verdict verdict = inspect_slot(backend, workspace_, slot_, problem, expected_).verdict;
   if (!verdict.passed()) first_failure_ = {verdict, problem};
 }
 
@@ -129,43 +138,32 @@ Audit audit_as_left(Backend& backend, const Workspace& workspace, int slot,
                     const Problem& problem) {
   const PixelView input = workspace.input(slot);
   ExpectedImage expected;
-  if (problem.reference) {
-    backend.passes->take_fingerprint(input);
-    expected = problem.reference->result_for(backend, input, backend.passes->results().fingerprint);
-  }
-  backend.passes->inspect({.input = input,
-                           .output = workspace.output(slot),
-                           .rule = PixelRule::of(problem),
-                           .expected = expected.pixels});
-  return {backend.passes->results().inspection.verdict};
+  if (problem.reference)
+    expected = problem.reference->result_for(backend, input, backend.passes->fingerprint_of(input));
+  return {inspect_slot(backend, workspace, slot, problem, expected).verdict};
 }
 
 Audit audit_unpoisoned(Backend& backend, const Workspace& workspace, const Problem& problem,
                        const std::function<void()>& launch) {
   PixelPasses& passes = *backend.passes;
-  const auto input_fingerprint = [&] {
-    passes.take_fingerprint(workspace.input());
-    return passes.results().fingerprint;
-  };
   passes.visit_guards(guard_job(workspace, 0, GuardAction::paint, Paint::first));
-  const std::uint64_t given = input_fingerprint();
+  const std::uint64_t given = passes.fingerprint_of(workspace.input());
+  ExpectedImage expected;
+  if (problem.reference)
+    expected = problem.reference->result_for(backend, workspace.input(), given);
   launch();
   passes.visit_guards(guard_job(workspace, 0, GuardAction::count, Paint::first));
+  const Inspection found = inspect_slot(backend, workspace, 0, problem, expected);
   const GuardReport guards{.overrun = static_cast<std::int64_t>(passes.results().guard_count),
-                           .input_modified = input_fingerprint() != given};
+                           .input_modified = found.input_fingerprint != given};
   // Against an input that has changed, right pixels would look wrong.
-  if (guards.input_modified) return {.guards = guards};
-  return {audit_as_left(backend, workspace, 0, problem).verdict, guards};
+  return {guards.input_modified ? Verdict{} : found.verdict, guards};
 }
 
 bool has_finished_late(Backend& backend, const Workspace& workspace, const Trial& trial) {
-  const auto fingerprint = [&](PixelView column) {
-    backend.passes->take_fingerprint(column);
-    return backend.passes->results().fingerprint;
-  };
   const PixelSpan output = workspace.output(trial.last_slot());
-  return fingerprint(workspace.glimpse()) !=
-         fingerprint(output.column(trial.telling_column(output.size)));
+  return backend.passes->fingerprint_of(workspace.glimpse()) !=
+         backend.passes->fingerprint_of(output.column(trial.telling_column(output.size)));
 }
 
 Audit audit_run(Backend& backend, Kernel& kernel, const Workspace& workspace, const Source& source,

@@ -15,6 +15,12 @@ using worker::Request;
 /// The first crashes of a sweep are at its smallest sizes, which are the ones that get reported.
 constexpr int kMostCrashesTraced = 3;
 
+infer::LaunchPlan plan_for(const infer::Reading& reading, const Layout& layout,
+                           const Weights& weights = {}) {
+  return plan_launch(reading, layout.size, layout.formats, weights, layout.input().pitch,
+                     layout.output().pitch);
+}
+
 }  // namespace
 
 UserKernel::UserKernel(KernelSpec spec, Formats formats, DeviceInfo device, std::stop_token stop,
@@ -94,10 +100,8 @@ std::optional<std::string> UserKernel::refusal(const Layout& layout) const {
   if (reading_ && reading_->is_for_squares && layout.size.width != layout.size.height)
     return name() + " has one parameter for both sides, so it takes squares only";
   if (reading_) {
-    const infer::LaunchPlan plan = plan_launch(*reading_, layout.size, layout.formats, {},
-                                               layout.input().pitch, layout.output().pitch);
-    if (plan.too_narrow) {
-      const infer::Argument& narrow = reading_->arguments[*plan.too_narrow];
+    if (const std::optional<std::size_t> index = plan_for(*reading_, layout).too_narrow) {
+      const infer::Argument& narrow = reading_->arguments[*index];
       return formatted("{} takes {} {}, which cannot hold so large a number", name(),
                        narrow.declared, narrow.name);
     }
@@ -142,11 +146,7 @@ Reply UserKernel::ask(Request request, const Workspace& workspace, const Weights
   const auto turn = worker_->take_turn();
   load_in_worker();
   request.variant = variant_.value_or(0);
-  if (reading_) {
-    const Layout& layout = workspace.layout();
-    request.plan = plan_launch(*reading_, layout.size, layout.formats, weights,
-                               workspace.input().pitch, workspace.output().pitch);
-  }
+  if (reading_) request.plan = plan_for(*reading_, workspace.layout(), weights);
   return worker_->run(request, workspace, seconds_per_launch_, {name(), stop_});
 }
 

@@ -86,8 +86,6 @@ void Worker::release_workspace() {
 /// The user's timeout is for one launch. A trial has many, and the timer may have to start it over.
 double Worker::timeout_for(const Request& request, double seconds_per_launch) {
   double seconds = options_.timeout_seconds;
-  // The input has to be copied first.
-  if (request.action == Request::Action::run_fenced) seconds *= 2;
   if (request.action == Request::Action::trace_crash) seconds += kNativeStartSeconds;
   if (request.is_relayed) seconds += static_cast<double>(request.memory_bytes) / kSlowCopyRate;
   if (request.action != Request::Action::time) return seconds;

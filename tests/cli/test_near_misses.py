@@ -41,7 +41,8 @@ class NearMisses(ProgramTest):
         reference = ("--reference", self.write("ref.cpp", gray()), "--pixels", "rgb32f:gray32f")
         for level, more in [(0, reference), (1, reference), (1, ())]:
             factor = f"(p[0] == {level} && p[1] == {level} && p[2] == {level} ? NAN : 1)"
-            self.check("#include <cmath>\n" + gray(factor=factor), *more)
+            cases = self.check("#include <cmath>\n" + gray(factor=factor), *more)["cases"]
+            self.assertEqual([c["pattern"] for c in cases if c["verdict"] == "fail"], ["bars"])
 
     def test_another_crash_beside_the_fence_is_no_overread(self):
         if SANITIZED:

@@ -79,10 +79,7 @@ bool is_camera_raw(const TiffFile& tiff, std::string_view start) {
 LoadedImage decode_tiff(InputFile& file, const ReadOptions& options) {
   const std::string start = file.peek(11);
   const TiffFile tiff(file);
-  if (is_camera_raw(tiff, start)) {
-    throw InputError(
-        "this is a camera raw file, which Lumascope does not read: convert it with `{}`", kDevelop);
-  }
+  if (is_camera_raw(tiff, start)) throw_unread("a camera raw file", kDevelop);
   const Size size = checked_size(tiff.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
                                  tiff.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH));
   if ((tiff.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0) {
