@@ -13,6 +13,9 @@ ReadingDoubt try_other_readings(const CaseRunner& runner, const SweepPlan& plan,
       std::erase_if(again.steps,
                     [](const SweepStep& step) { return step.kind == SweepStep::Kind::large; });
     again.steps.insert(again.steps.begin(), {failing, SweepStep::Kind::revisit});
+    // One large block may cover a small image, and so hide a mistake in how blocks share the work.
+    // Every block that is tried divides this size, and takes several steps to cover it.
+    again.steps.push_back({{128, 128}, SweepStep::Kind::revisit});
     CaseRunner trial(runner.backend(), *other.kernel, plan.seed, runner.stop());
     if (!passes_sweep(trial, again)) {
       if (trial.hangs() > 0) break;
