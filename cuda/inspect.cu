@@ -8,8 +8,9 @@ namespace lumascope::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kBlocksPerMultiprocessor = 8;
+constexpr int kBlocksPerMultiprocessor = 7;
 constexpr int kPixelsPerThread = 4;
+constexpr int kLanes = 32;
 constexpr int kTilePixels = kThreads * kPixelsPerThread;
 
 /// The sum of every thread's totals, in thread 0.
@@ -24,16 +25,47 @@ __device__ PixelTotals merge_block(PixelTotals mine) {
   return mine;
 }
 
-/// Asks L2 for a whole tile of floats, a line a thread. A warp has no loads under way while it
-/// judges, so without this the memory would idle for a good part of the time.
-__device__ void prefetch_tile(const InspectionJob& job, Point first) {
-  constexpr int kLineBytes = 128;
-  constexpr int kOutputLines = kTilePixels * sizeof(float) / kLineBytes;
-  const int line = static_cast<int>(threadIdx.x) - kOutputLines;
-  if (line >= 3 * kOutputLines) return;
-  const std::byte* address = line < 0 ? job.output.at(first) + threadIdx.x * kLineBytes
-                                      : job.input.at(first) + line * kLineBytes;
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+/// One thread's share of a tile of floats. Its pixels lie kLanes apart.
+struct OwnPixels {
+  Point first;
+  PixelBits input[kPixelsPerThread];
+  float gray[kPixelsPerThread];
+};
+
+/// All the loads come first, so that none waits for the arithmetic on another.
+__device__ __forceinline__ OwnPixels load_own_pixels(const InspectionJob& job, Point first) {
+  const std::uint32_t* rgb = job.input.as<std::uint32_t, 3>().at(first);
+  const float* gray = job.output.as<float, 1>().at(first);
+  OwnPixels own{first};
+#pragma unroll
+  for (int i = 0; i < kPixelsPerThread; ++i, rgb += 3 * kLanes, gray += kLanes) {
+    own.input[i] = {rgb[0], rgb[1], rgb[2], 0};
+    own.gray[i] = *gray;
+  }
+  return own;
+}
+
+/// Does what PixelTotals::add() would with far fewer instructions, but only if every pixel is
+/// finite and right. Otherwise it takes in none of them.
+__device__ __forceinline__ bool add_if_all_right(const InspectionJob& job, const OwnPixels& own,
+                                                 const Binning& binning, PixelTotals& totals,
+                                                 std::uint32_t* histogram) {
+  PixelError errors[kPixelsPerThread];
+  bool are_right = true;
+#pragma unroll
+  for (int i = 0; i < kPixelsPerThread; ++i) {
+    errors[i] = judge_difference(stored_colour(own.input[i], kRgbFloat), own.gray[i], job.rule);
+    are_right &= errors[i].outcome == Outcome::right;
+  }
+  if (!are_right) return false;
+#pragma unroll
+  for (int i = 0; i < kPixelsPerThread; ++i) {
+    const Point at{own.first.x + i * kLanes, own.first.y};
+    totals.add_judged(job, at, own.input[i], own.gray[i], errors[i]);
+    totals.values.add_finite(own.gray[i]);
+    atomicAdd(&histogram[binning.bin_of(own.gray[i])], 1);
+  }
+  return true;
 }
 
 /// With `Plain`, the images are floats and nothing is shown, as in most frames of the viewer.
@@ -48,32 +80,21 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
 
   const Size size = job.output.size;
   PixelTotals totals;
-  const auto add = [&](Point at, const PixelBits& input, std::uint32_t output) {
-    const int bin = totals.add(job, at, input, output);
-    if (bin != PixelTotals::kNoBin) atomicAdd(&histogram[bin], 1);
-  };
+  const Binning binning(job.display.histogram_range);
+  // Each warp has an unbroken stretch of the tile, so that at most one in a row is cut short.
+  const int in_tile = threadIdx.x / kLanes * kLanes * kPixelsPerThread + threadIdx.x % kLanes;
   for (int y = blockIdx.y; y < size.height; y += gridDim.y) {
-    for (int tile = blockIdx.x * kTilePixels; tile < size.width; tile += gridDim.x * kTilePixels) {
-      const int x = tile + threadIdx.x;
-      if (Floats && tile + kTilePixels <= size.width) {
-        // All the loads come first, so that none waits for the arithmetic on another.
-        const std::uint32_t* rgb = job.input.as<std::uint32_t, 3>().at({x, y});
-        const std::uint32_t* gray = job.output.as<std::uint32_t, 1>().at({x, y});
-        PixelBits input[kPixelsPerThread];
-        std::uint32_t output[kPixelsPerThread];
-#pragma unroll
-        for (int i = 0; i < kPixelsPerThread; ++i, rgb += 3 * kThreads, gray += kThreads) {
-          input[i] = {rgb[0], rgb[1], rgb[2], 0};
-          output[i] = *gray;
-        }
-        if (const int next = y + gridDim.y; next < size.height) prefetch_tile(job, {tile, next});
-#pragma unroll
-        for (int i = 0; i < kPixelsPerThread; ++i) add({x + i * kThreads, y}, input[i], output[i]);
+    for (int x = blockIdx.x * kTilePixels + in_tile; x < size.width; x += gridDim.x * kTilePixels) {
+      const int last_x = x + (kPixelsPerThread - 1) * kLanes;
+      if (Floats && last_x < size.width &&
+          add_if_all_right(job, load_own_pixels(job, {x, y}), binning, totals, histogram))
         continue;
-      }
 #pragma unroll 1
-      for (Point at{x, y}; at.x < min(tile + kTilePixels, size.width); at.x += kThreads)
-        add(at, load_pixel(job.input, at), load_pixel(job.output, at)[0]);
+      for (Point at{x, y}; at.x <= min(last_x, size.width - 1); at.x += kLanes) {
+        const int bin =
+            totals.add(job, at, load_pixel(job.input, at), load_pixel(job.output, at)[0]);
+        if (bin != PixelTotals::kNoBin) atomicAdd(&histogram[bin], 1);
+      }
     }
   }
 

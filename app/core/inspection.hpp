@@ -29,6 +29,7 @@ struct ValueSummary {
 
   constexpr double mean() const { return sum / finite; }
 
+  LUMASCOPE_PIXEL_CODE void add_finite(float value) { merge({value, value, value, 1}); }
   LUMASCOPE_PIXEL_CODE void merge(const ValueSummary& other) {
     sum += other.sum;
     if (other.min < min) min = other.min;
@@ -91,6 +92,26 @@ using Histogram = std::array<std::uint32_t, kHistogramBins>;
 /// Of red, green and blue. A gray has only the first.
 using Histograms = std::array<Histogram, 3>;
 
+/// Sorts finite values into the bins of a histogram. It counts in halves, so that the span of the
+/// whole float range does not overflow.
+class Binning {
+ public:
+  LUMASCOPE_PIXEL_CODE explicit Binning(Range range)
+      : range_(range), bins_per_half_(kHistogramBins / (range.high / 2 - range.low / 2)) {}
+
+  LUMASCOPE_PIXEL_CODE int bin_of(float value) const {
+    if (range_.is_logarithmic) [[unlikely]]
+      value = log10f(fmaxf(value, FLT_MIN));
+    const float bin = (value / 2 - range_.low / 2) * bins_per_half_;
+    const float positive = bin > 0 ? bin : 0;
+    return static_cast<int>(positive < kHistogramBins - 1 ? positive : kHistogramBins - 1);
+  }
+
+ private:
+  Range range_;
+  float bins_per_half_;
+};
+
 /// What an inspection adds up across pixels, threads and blocks.
 struct PixelTotals {
   static constexpr int kNoBin = -1;
@@ -116,13 +137,18 @@ struct PixelTotals {
                                   : output == load_pixel(job.fills, at)[0];
     const PixelError error = is_unwritten ? PixelError::beyond_measure(Outcome::unwritten)
                                           : judge(rgb, stored, job.rule);
+    const float gray = is_unwritten ? std::bit_cast<float>(kPoisonBits) : stored / full_scale(type);
+    add_judged(job, at, input, gray, error);
+    return add_value(gray, is_unwritten, job.display.histogram_range);
+  }
+
+  /// The part of add() that follows the judging, but for the statistics. `gray` is a unit value.
+  LUMASCOPE_PIXEL_CODE void add_judged(const InspectionJob& job, Point at, const PixelBits& input,
+                                       float gray, const PixelError& error) {
     const std::uint32_t pixel = static_cast<std::uint32_t>(at.y) * job.output.size.width + at.x;
     verdict.add(pixel, error);
     input_fingerprint += pixel_fingerprint(pixel, input);
-
-    const float gray = is_unwritten ? std::bit_cast<float>(kPoisonBits) : stored / full_scale(type);
-    display(job, at, rgb, gray, error);
-    return add_value(gray, is_unwritten, job.display.histogram_range);
+    display(job, at, stored_colour(input, job.input.format), gray, error);
   }
 
   /// Takes one sample's unit value into the statistics, and returns its histogram bin.
@@ -132,13 +158,8 @@ struct PixelTotals {
       values.nans += std::isnan(value) && !is_unwritten ? 1 : 0;
       return kNoBin;
     }
-    values.merge({value, value, value, 1});
-    // In halves, so that the span of the whole float range does not overflow.
-    const auto [low, high, is_logarithmic] = range;
-    if (is_logarithmic) [[unlikely]]
-      value = log10f(fmaxf(value, FLT_MIN));
-    const float bin = (value / 2 - low / 2) * (kHistogramBins / (high / 2 - low / 2));
-    return bin >= kHistogramBins ? kHistogramBins - 1 : bin > 0 ? static_cast<int>(bin) : 0;
+    values.add_finite(value);
+    return Binning(range).bin_of(value);
   }
 
  private:

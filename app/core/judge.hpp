@@ -112,18 +112,11 @@ LUMASCOPE_PIXEL_CODE PixelError judge_level(Rgb rgb, float got, const PixelRule&
           is_right ? fminf(share, 1) : share, got < reference};
 }
 
-/// Judges a pixel that the kernel did write. `rgb` and `got` are stored values.
-LUMASCOPE_PIXEL_CODE PixelError judge(Rgb rgb, float got, const PixelRule& rule) {
-  if (is_integer(rule.output)) return judge_level(rgb, got, rule);
+/// For floating-point results. It has no branch, and calls every NaN and Inf wrong: so a pixel that
+/// is right by this is right, and any other needs judge().
+LUMASCOPE_PIXEL_CODE PixelError judge_difference(Rgb rgb, float got, const PixelRule& rule) {
   const double reference = reference_gray(rgb, rule.weights);
   const double error = fabs(got - reference);
-  // The difference is finite just when both are.
-  if (!std::isfinite(error)) [[unlikely]] {
-    if (std::isfinite(got)) return PixelError::beyond_measure(Outcome::wrong);
-    if (may_be_non_finite(got, rgb, rule)) return {};
-    return PixelError::beyond_measure(std::isnan(got) ? Outcome::wrong_nan : Outcome::wrong_inf);
-  }
-
   const float ulp = ulp_of(capped_float(fabs(reference)), rule.output);
   double tolerance = rule.tolerance.absolute + rule.tolerance.relative * fabs(reference);
   // However small the tolerance, a correct float32 sum passes, and so does its nearest half.
@@ -134,8 +127,20 @@ LUMASCOPE_PIXEL_CODE PixelError judge(Rgb rgb, float got, const PixelRule& rule)
   }
   const double allowed = tolerance > rounding ? tolerance : rounding;
   const float absolute = capped_float(error);
-  return {error > allowed ? Outcome::wrong : Outcome::right, absolute, quotient(absolute, ulp),
-          quotient(absolute, capped_float(allowed)), got < reference};
+  return {std::isfinite(error) && error <= allowed ? Outcome::right : Outcome::wrong, absolute,
+          quotient(absolute, ulp), quotient(absolute, capped_float(allowed)), got < reference};
+}
+
+/// Judges a pixel that the kernel did write. `rgb` and `got` are stored values.
+LUMASCOPE_PIXEL_CODE PixelError judge(Rgb rgb, float got, const PixelRule& rule) {
+  if (is_integer(rule.output)) return judge_level(rgb, got, rule);
+  // The difference is finite just when both are.
+  if (!std::isfinite(got - reference_gray(rgb, rule.weights))) [[unlikely]] {
+    if (std::isfinite(got)) return PixelError::beyond_measure(Outcome::wrong);
+    if (may_be_non_finite(got, rgb, rule)) return {};
+    return PixelError::beyond_measure(std::isnan(got) ? Outcome::wrong_nan : Outcome::wrong_inf);
+  }
+  return judge_difference(rgb, got, rule);
 }
 
 }  // namespace lumascope
