@@ -8,7 +8,7 @@ namespace lumascope::cuda {
 namespace {
 
 constexpr int kThreads = 128;
-constexpr int kPixelsPerThread = 16;
+constexpr int kPixelsPerThread = 32;
 constexpr int kBlockPixels = kThreads * kPixelsPerThread;
 
 /// Each block takes a stretch of one row.
@@ -38,15 +38,34 @@ __device__ __noinline__ std::uint64_t write_any_pixel(PixelSpan image, Point at,
   return write_pixel(image, at, kind, colour);
 }
 
-template <Pattern Kind, bool Floats>
+template <Pattern Kind>
 __global__ void pattern_kernel(PatternSpec spec, PixelSpan image, std::uint64_t* sum) {
-  if (Floats) image.format = Formats{}.input;
   std::uint64_t fingerprint = 0;
   for_own_pixels(image.size, [&](Point at) {
-    const Rgb colour = pattern_pixel<Kind>(spec, at, image.size);
-    fingerprint +=
-        Floats ? write_pixel(image, at, Kind, colour) : write_any_pixel(image, at, Kind, colour);
+    fingerprint += write_any_pixel(image, at, Kind, pattern_pixel<Kind>(spec, at, image.size));
   });
+  add_block_to(sum, fingerprint);
+}
+
+/// The viewer does this for every frame, so it alone of the patterns needs the fastest code. The
+/// scene's arithmetic leaves the memory idle for long enough to take the poison too.
+__global__ void scene_kernel(float time, PixelSpan image, GraySpan output, std::uint64_t* sum) {
+  image.format = Formats{}.input;
+  std::uint64_t fingerprint = 0;
+  const auto draw = [&](auto colour_at) {
+    for_own_pixels(image.size, [&](Point at) {
+      const Rgb colour = colour_at(pattern::scene_place(at, image.size, time));
+      fingerprint += write_pixel(image, at, Pattern::scene, colour);
+      if (output.data != nullptr) *output.at(at) = std::bit_cast<float>(kPoisonBits);
+    });
+  };
+  // In a loop of its own, all that depends on the height alone is worked out once a row.
+  const Point row{0, static_cast<int>(blockIdx.y)};
+  if (scene::is_above_shore(pattern::scene_place(row, image.size, time))) {
+    draw([](const scene::Place& place) { return scene::landscape(place); });
+  } else {
+    draw([](const scene::Place& place) { return scene::colour_at(place); });
+  }
   add_block_to(sum, fingerprint);
 }
 
@@ -97,13 +116,19 @@ __global__ void take_sum_kernel(std::uint64_t* sum, std::uint64_t* result) {
 
 cudaError_t launch_pattern(const PatternSpec& spec, PixelSpan image, std::uint64_t* sum,
                            cudaStream_t stream) {
+  // Another kernel could round otherwise, and a source must have the same bits each time it is
+  // made.
+  if (spec.pattern == Pattern::scene && image.format == kRgbFloat)
+    return launch_scene_and_poison(spec, image, {}, sum, stream);
   with_pattern(spec.pattern, [&]<Pattern Kind>() {
-    // Only the scene is made anew for every frame, so only it needs the fastest code.
-    constexpr bool kMoves = Kind == Pattern::scene;
-    const auto kernel =
-        image.format == kRgbFloat ? pattern_kernel<Kind, kMoves> : pattern_kernel<Kind, false>;
-    kernel<<<grid_for(image.size), kThreads, 0, stream>>>(spec, image, sum);
+    pattern_kernel<Kind><<<grid_for(image.size), kThreads, 0, stream>>>(spec, image, sum);
   });
+  return cudaGetLastError();
+}
+
+cudaError_t launch_scene_and_poison(const PatternSpec& spec, PixelSpan image, GraySpan output,
+                                    std::uint64_t* sum, cudaStream_t stream) {
+  scene_kernel<<<grid_for(image.size), kThreads, 0, stream>>>(spec.time, image, output, sum);
   return cudaGetLastError();
 }
 

@@ -13,6 +13,9 @@ namespace lumascope::cuda {
 /// Also takes the fingerprint of what it writes.
 cudaError_t launch_pattern(const PatternSpec& spec, PixelSpan image, std::uint64_t* sum,
                            cudaStream_t stream);
+/// The same for the scene in rgb32f, which also poisons an `output` of its size, unless null.
+cudaError_t launch_scene_and_poison(const PatternSpec& spec, PixelSpan image, GraySpan output,
+                                    std::uint64_t* sum, cudaStream_t stream);
 cudaError_t launch_fingerprint(PixelView image, std::uint64_t* sum, cudaStream_t stream);
 cudaError_t launch_fill(PixelSpan gray, std::uint32_t bits, cudaStream_t stream);
 cudaError_t launch_opposite_fill(PixelSpan gray, PixelSpan copy, cudaStream_t stream);

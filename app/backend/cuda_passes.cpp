@@ -23,6 +23,14 @@ class CudaPasses final : public PixelPasses {
     take_sum(&PassResults::fingerprint);
   }
 
+  void generate_and_poison(const PatternSpec& spec, PixelSpan input, PixelSpan output) override {
+    if (spec.pattern != Pattern::scene || !Formats{input.format, output.format}.are_shown_formats())
+      return PixelPasses::generate_and_poison(spec, input, output);
+    check(cuda::launch_scene_and_poison(spec, input, output.as<float, 1>(), sum(), stream()),
+          "the scene kernel");
+    take_sum(&PassResults::fingerprint);
+  }
+
   void take_fingerprint(PixelView image) override {
     check(cuda::launch_fingerprint(image, sum(), stream()), "the fingerprint kernel");
     take_sum(&PassResults::fingerprint);

@@ -24,6 +24,12 @@ class PixelPasses {
   virtual void take_fingerprint(PixelView image) = 0;
   /// Gives every sample the same bits.
   virtual void fill(PixelSpan image, std::uint32_t bits) = 0;
+  /// Makes a kernel's input as generate() does, and fills its output with poison. A back end may
+  /// do both in one pass, to write the poison while it works out the pattern.
+  virtual void generate_and_poison(const PatternSpec& spec, PixelSpan input, PixelSpan output) {
+    generate(spec, input);
+    fill(output, poison_bits(output.format.type));
+  }
   /// Does fill_with_opposite() to every sample.
   virtual void fill_with_opposites(PixelSpan image, PixelSpan copy) = 0;
   virtual void visit_guards(const GuardJob& job) = 0;

@@ -55,21 +55,21 @@ LUMASCOPE_PIXEL_CODE float nearest_whole(float x) {
   return (x + kRounder) - kRounder;
 }
 
-/// A triangle wave of period 1, from 0 at whole numbers to 1 between them.
-LUMASCOPE_PIXEL_CODE float zigzag(float x) {
-  return 2 * fabsf(x - nearest_whole(x));
+/// A triangle wave of period 1, from 0 at whole numbers to `peak` between them.
+LUMASCOPE_PIXEL_CODE float zigzag(float x, float peak) {
+  return 2 * peak * fabsf(x - nearest_whole(x));
 }
 
-/// A zigzag rounded off to within 1% of a raised cosine.
+/// A zigzag from 0 to 1, rounded off to within 1% of a raised cosine.
 LUMASCOPE_PIXEL_CODE float wave(float x) {
-  const float t = zigzag(x);
-  return t * t * (3 - 2 * t);
+  const float t = zigzag(x, 0.5F);
+  return t * t * (12 - 16 * t);
 }
 
 /// Fully saturated colours, once round the wheel from 0 to 1.
 LUMASCOPE_PIXEL_CODE Rgb hue(float x) {
-  return {saturate(2 - 3 * zigzag(x)), saturate(2 - 3 * zigzag(x - 1.0F / 3)),
-          saturate(2 - 3 * zigzag(x - 2.0F / 3))};
+  return {saturate(2 - zigzag(x, 3)), saturate(2 - zigzag(x - 1.0F / 3, 3)),
+          saturate(2 - zigzag(x - 2.0F / 3, 3))};
 }
 
 }  // namespace lumascope

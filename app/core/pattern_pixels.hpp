@@ -56,6 +56,13 @@ LUMASCOPE_PIXEL_CODE Rgb special(Point at, Size size, Rgb base) {
   }
 }
 
+LUMASCOPE_PIXEL_CODE scene::Place scene_place(Point at, Size size, float time) {
+  const float u = (at.x + 0.5F) * (1.0F / size.width);
+  const float v = (at.y + 0.5F) * (1.0F / size.height);
+  const float aspect = static_cast<float>(size.width) / size.height;
+  return {(u - 0.5F) * aspect, 0.7F - v, 1.0F * size.height, time};
+}
+
 }  // namespace pattern
 
 /// The pattern is a template argument so that each loop over pixels holds one pattern's code.
@@ -65,8 +72,7 @@ LUMASCOPE_PIXEL_CODE Rgb pattern_pixel(const PatternSpec& spec, Point at, Size s
   const float u = (at.x + 0.5F) * (1.0F / size.width);
   const float v = (at.y + 0.5F) * (1.0F / size.height);
   if constexpr (Kind == Pattern::scene) {
-    const float aspect = static_cast<float>(size.width) / size.height;
-    return scene::colour_at({(u - 0.5F) * aspect, 0.7F - v, 1.0F * size.height, spec.time});
+    return scene::colour_at(pattern::scene_place(at, size, spec.time));
   } else if constexpr (Kind == Pattern::noise) {
     return pattern::noise(pixel, spec.seed);
   } else if constexpr (Kind == Pattern::bars) {

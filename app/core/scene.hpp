@@ -39,8 +39,7 @@ LUMASCOPE_PIXEL_CODE Rgb over_ridge(Rgb behind, const Place& p, float depth, Rgb
   const float height = 0.245F - 0.062F * depth;
   if (can_skip(p.y > 1.3F * height)) return behind;
   const float x = (p.x + p.time * 0.004F * depth) * (0.8F + 0.45F * depth) + 0.37F * depth * depth;
-  const float peaks =
-      0.62F * zigzag(x) + 0.27F * zigzag(x * 2.7F + 0.3F) + 0.08F * zigzag(x * 7.3F);
+  const float peaks = zigzag(x, 0.62F) + zigzag(x * 2.7F + 0.3F, 0.27F) + zigzag(x * 7.3F, 0.08F);
   const float below_crest = (0.3F + peaks) * height - p.y;
   const Rgb hazy = mix(rock, behind, 0.55F * saturate(below_crest * 7));
   return mix(behind, hazy, saturate(below_crest * p.sharpness));
@@ -79,9 +78,12 @@ LUMASCOPE_PIXEL_CODE Rgb landscape(const Place& p) {
   return over_balloon(colour, p, 0.18F, 0.44F, 0.115F, 0.13F);
 }
 
+/// There, colour_at() is just the landscape.
+LUMASCOPE_PIXEL_CODE bool is_above_shore(const Place& p) {
+  return p.y > 0;
+}
+
 LUMASCOPE_PIXEL_CODE Rgb colour_at(Place p) {
-  // Above the shore nothing bends the rows, so a loop along one works out its height only once.
-  if (can_skip(p.y > 0)) return landscape(p);
   // The lake mirrors all that is above it, through ripples that widen towards the viewer.
   const float lake = saturate(-p.y * p.sharpness);
   const float depth = saturate(-p.y);

@@ -44,9 +44,13 @@ void RunChecker::watch(Backend& backend, const Kernel& kernel, const Source& sou
   glimpsed_.reset();
 
   backend.clock->mark(Moment::begin);
-  if (writes_source) source.write_to(backend, workspace_.input(slot_));
   const PixelSpan output = workspace_.output(slot_);
-  passes.fill(output, poison_bits(output.format.type));
+  if (writes_source && !source.image) {
+    passes.generate_and_poison(source.pattern, workspace_.input(slot_), output);
+  } else {
+    if (writes_source) source.write_to(backend, workspace_.input(slot_));
+    passes.fill(output, poison_bits(output.format.type));
+  }
   passes.visit_guards(guard_job(workspace_, slot_, GuardAction::paint, paint_));
   backend.clock->mark(Moment::prepared);
 

@@ -85,6 +85,41 @@ TEST_P(Verifier, PassesSpecialValuesAndCountsThem) {
   EXPECT_EQ(found.values.finite + found.values.nans + found.values.infs, kSize.pixels());
 }
 
+// A GPU takes right pixels in fours, and must leave any four with a bad one to the full judge.
+TEST_P(Verifier, FindsEachKindOfBadPixelAmongRightOnes) {
+  const auto bits = [](float value) { return std::bit_cast<std::uint32_t>(value); };
+  for (const std::uint32_t bad : {bits(2), bits(INFINITY), bits(NAN), std::uint32_t{kPoisonBits}}) {
+    convert();
+    const Inspection right = inspect();
+    // At this step, one falls on every place among a thread's pixels and in a row's short end.
+    std::uint32_t count = 0;
+    for (Point at; at.x < kSize.width; at.x += 5, ++at.y, ++count) set(at, bad);
+    const Inspection found = inspect();
+    EXPECT_EQ(bad == kPoisonBits ? found.verdict.unwritten : found.verdict.wrong, count);
+    EXPECT_EQ(found.values.finite, kSize.pixels() - (bad == bits(2) ? 0 : count));
+    EXPECT_EQ(found.input_fingerprint, right.input_fingerprint);
+  }
+}
+
+TEST_P(Verifier, FailsAFiniteResultOfAnInfiniteInput) {
+  convert();
+  const PixelSpan input = images.input();
+  backend->passes->fill(PixelSpan::dense(input.at({40, 3}), {1, 1}, kGrayFloat),
+                        std::bit_cast<std::uint32_t>(INFINITY));
+  EXPECT_EQ(inspect().verdict.wrong, 1);
+}
+
+TEST_P(Verifier, FindsEveryPixelUnwrittenAfterANewScene) {
+  convert(Pattern::scene);
+  const std::uint64_t alone = backend->passes->results().fingerprint;
+  backend->passes->generate({Pattern::noise}, images.input());
+  backend->passes->generate_and_poison({Pattern::scene}, images.input(), images.output());
+  const Inspection found = inspect();
+  EXPECT_EQ(found.verdict.unwritten, kSize.pixels());
+  EXPECT_EQ(found.input_fingerprint, alone);
+  EXPECT_EQ(backend->passes->results().fingerprint, alone);
+}
+
 LUMASCOPE_ON_EACH_BACKEND(Verifier);
 
 using Patterns = OnEachBackend;
