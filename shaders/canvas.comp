@@ -160,6 +160,7 @@ ivec2 pixel_of(ivec2 tile, int index) {
 
 void draw_reduced(ivec2 tile) {
   ivec2 first = first_under(tile);
+  first.x -= first.x % kCanvasColumnStep;
   ivec2 last = last_under(tile + ivec2(pane.pixels_per_group, kRows) - 1);
   // A tile has more columns than threads only if it is one pixel wide. Each thread then has at most
   // one pixel, whose sum it carries from one round to the next.

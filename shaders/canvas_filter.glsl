@@ -1,81 +1,92 @@
 // The vertical half of the filter that reduces an image, as a part of canvas.comp.
 
-// The filtered columns of texels under a tile: three 16-bit levels and a mark for each.
-shared uvec2 columns[kRows][kThreads];
+// The filtered columns of texels under a tile, each as a 16-bit level and a mark. Only colour has a
+// second word, for two more levels: the less shared memory, the more workgroups run at once.
+const int kWords = kContent == kContentInput ? 2 : 1;
+shared uint columns[kWords][kRows][kThreads];
 
 void keep_column(int row, Sum sum) {
   if (row < 0) return;
   vec3 level = sum.level.rgb / max(sum.level.a, 1e-20);
-  columns[row][gl_LocalInvocationIndex] =
-      uvec2(packUnorm2x16(level.rg), packUnorm2x16(vec2(level.b, 0)) | sum.mark << 16);
+  columns[0][row][gl_LocalInvocationIndex] = packUnorm2x16(vec2(level.r, 0)) | sum.mark << 16;
+  if (kWords == 2) columns[kWords - 1][row][gl_LocalInvocationIndex] = packUnorm2x16(level.gb);
 }
 
 Sum kept_column(int row, int column) {
-  uvec2 kept = columns[row][column];
-  return Sum(vec4(unpackUnorm2x16(kept.x), unpackUnorm2x16(kept.y).x, 1), kept.y >> 16);
+  uint first = columns[0][row][column];
+  vec3 level = unpackUnorm2x16(first).xxx;
+  if (kWords == 2) level.gb = unpackUnorm2x16(columns[kWords - 1][row][column]);
+  return Sum(vec4(level, 1), first >> 16);
 }
 
-// What the texels between the centres of two rows of pixels give to each of the two.
+// The texels between the centres of two rows of pixels count for those two rows alone.
 struct Stretch {
-  Sum above;
-  Sum below;
+  int row;  // The upper of the two, within the tile.
+  int first_y, end_y;
+  float first_share;  // How much the first texel counts for the lower row.
 };
 
-// The first texel counts for the row below by `share`, and each further one by `rise` more.
-Stretch filter_with_marks(int x, int first_y, int end_y, float share, float rise) {
-  Stretch stretch = Stretch(Sum(vec4(0), 0), Sum(vec4(0), 0));
-  for (int y = first_y; y < end_y; ++y, share += rise) {
-    Sum texel = read(ivec2(x, y));
-    add(stretch.above, texel, 1 - share);
-    add(stretch.below, texel, share);
-  }
-  return stretch;
+Stretch stretch_below(int row, int top_row) {
+  vec2 centres = vec2(centre_of(ivec2(0, top_row + row)).y, centre_of(ivec2(0, top_row + row + 1)).y);
+  ivec2 ends = clamp(pane.first_texel.y + ivec2(ceil(centres - 0.5)), 0, pane.image_height);
+  float past_centre = ends.x - pane.first_texel.y + 0.5 - centres.x;
+  return Stretch(row, ends.x, ends.y, past_centre / pane.texels_per_pixel);
 }
 
-// The same with a third of the work, which is what the time of a large image goes into. It only
-// notes whether anything was not finite, and starts again if so.
-Stretch filter_stretch(int x, int first_y, int end_y, float first_share, float rise) {
-  if (kContent == kContentError) return filter_with_marks(x, first_y, end_y, first_share, rise);
-  vec3 total = vec3(0), below = vec3(0), unclamped = vec3(0);
-  float share = first_share;
-  int y = first_y;
-  // Four at a time, to have four loads in flight.
-  for (; y + 4 <= end_y; y += 4) {
-    vec3 values[4];
-    [[unroll]] for (int i = 0; i < 4; ++i) values[i] = value_at(ivec2(x, y + i));
-    [[unroll]] for (int i = 0; i < 4; ++i, share += rise) {
+// Each thread walks down one column, so that neighbours read neighbouring memory.
+void filter_with_marks(int x, int top_row) {
+  float rise = 1 / pane.texels_per_pixel;
+  Sum above = Sum(vec4(0), 0);
+  for (int row = -1; row < kRows; ++row) {
+    Stretch stretch = stretch_below(row, top_row);
+    Sum below = Sum(vec4(0), 0);
+    float share = stretch.first_share;
+    for (int y = stretch.first_y; y < stretch.end_y; ++y, share += rise) {
+      Sum texel = read(ivec2(x, y));
+      add(above, texel, 1 - share);
+      add(below, texel, share);
+    }
+    keep_column(row, above);
+    above = below;
+  }
+}
+
+// The same with a third of the work and many loads in flight, which is what the time of a large
+// image goes into. It makes no marks, and returns false if any are needed.
+bool filter_finite(int x, int top_row) {
+  const int kLoads = 8;
+  float rise = 1 / pane.texels_per_pixel;
+  int end_y = stretch_below(kRows - 1, top_row).end_y;
+  Stretch stretch = stretch_below(-1, top_row);
+  float share = stretch.first_share;
+  vec4 above = vec4(0), below = vec4(0);
+  vec3 unclamped = vec3(0);
+  for (int y = stretch.first_y; y < end_y; y += kLoads) {
+    vec3 values[kLoads];
+    [[unroll]] for (int i = 0; i < kLoads; ++i) values[i] = value_at(ivec2(x, min(y + i, end_y - 1)));
+    [[unroll]] for (int i = 0; i < kLoads; ++i, share += rise) {
+      if (y + i >= end_y) break;
+      [[dont_unroll]] while (y + i >= stretch.end_y) {
+        keep_column(stretch.row, Sum(above, 0));
+        above = below;
+        below = vec4(0);
+        stretch = stretch_below(stretch.row + 1, top_row);
+        share = stretch.first_share;
+      }
       unclamped += values[i];
-      total += level_of(values[i]);
-      below += share * level_of(values[i]);
+      above += (1 - share) * vec4(level_of(values[i]), 1);
+      below += share * vec4(level_of(values[i]), 1);
     }
   }
-  for (; y < end_y; ++y, share += rise) {
-    vec3 value = value_at(ivec2(x, y));
-    unclamped += value;
-    total += level_of(value);
-    below += share * level_of(value);
+  // The image may end before the tile does.
+  for (int row = stretch.row; row < kRows; ++row) {
+    keep_column(row, Sum(above, 0));
+    above = below;
+    below = vec4(0);
   }
-  if (largest_bits(unclamped) >= kInfBits)
-    return filter_with_marks(x, first_y, end_y, first_share, rise);
-  float texels = end_y - first_y;
-  float weight_below = texels * (first_share + rise * (texels - 1) / 2);
-  return Stretch(Sum(vec4(total - below, texels - weight_below), 0), Sum(vec4(below, weight_below), 0));
+  return largest_bits(unclamped) < kInfBits;
 }
 
-// Each thread walks down one column, so that neighbours read neighbouring memory. A texel lies
-// between the centres of two rows of pixels and counts for those alone, so it is read only once.
 void filter_column(int x, int top_row) {
-  float rise = 1 / pane.texels_per_pixel;
-  Sum from_above = Sum(vec4(0), 0);
-  for (int row = -1; row < kRows; ++row) {
-    float centre = centre_of(ivec2(0, top_row + row)).y;
-    float next_centre = centre_of(ivec2(0, top_row + row + 1)).y;
-    ivec2 ends = pane.first_texel.y + ivec2(ceil(vec2(centre, next_centre) - 0.5));
-    ends = clamp(ends, 0, pane.image_height);
-    float share = (ends.x - pane.first_texel.y + 0.5 - centre) * rise;
-    Stretch stretch = filter_stretch(x, ends.x, ends.y, share, rise);
-    keep_column(row, Sum(from_above.level + stretch.above.level,
-                         max(from_above.mark, stretch.above.mark)));
-    from_above = stretch.below;
-  }
+  if (kContent == kContentError || !filter_finite(x, top_row)) filter_with_marks(x, top_row);
 }

@@ -10,7 +10,8 @@ layout(local_size_x = kOverlayTileWidth, local_size_y = kOverlayTileHeight) in;
 layout(binding = 0, rgba8) uniform writeonly image2D frame;
 
 void main() {
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  if (all(lessThan(pixel, imageSize(frame))))
+  int rows = int(gl_NumWorkGroups.y * gl_WorkGroupSize.y);
+  ivec2 size = imageSize(frame);
+  for (ivec2 pixel = ivec2(gl_GlobalInvocationID.xy); all(lessThan(pixel, size)); pixel.y += rows)
     imageStore(frame, pixel, vec4(unpackUnorm4x8(kBackgroundColour).zyx, 1));
 }

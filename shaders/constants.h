@@ -30,6 +30,8 @@ const int kChannelAll = 0, kChannelRed = 1, kChannelGreen = 2, kChannelBlue = 3;
 // The workgroups of canvas.comp, and of overlay.comp and clear.comp.
 const int kCanvasThreads = 256, kCanvasTileRows = 8;
 const int kOverlayTileWidth = 16, kOverlayTileHeight = 8;
+// A reduced tile starts at a multiple of this many texels, so that it reads whole cache sectors.
+const int kCanvasColumnStep = 8;
 
 // Colours as 0xRRGGBB, so that the legends match the canvas.
 const int kBackgroundColour = 0x101216;

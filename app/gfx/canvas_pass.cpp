@@ -24,10 +24,11 @@ struct PaneConstants {
 };
 
 /// Enlarged, each thread has a pixel. Reduced, each has a column of texels, and the filter's skirts
-/// take up a pixel's worth of those.
+/// take up a pixel's worth of those. Rounding and alignment take a few more.
 int pixels_per_group(float texels_per_pixel) {
   if (texels_per_pixel <= 1) return kCanvasThreads / kCanvasTileRows;
-  return std::max(1, static_cast<int>((kCanvasThreads - 2) / texels_per_pixel - 1));
+  constexpr int kColumns = kCanvasThreads - 2 - (kCanvasColumnStep - 1);
+  return std::max(1, static_cast<int>(kColumns / texels_per_pixel - 1));
 }
 
 }  // namespace
@@ -42,8 +43,9 @@ void CanvasPass::clear(VkCommandBuffer commands, std::uint32_t slot, const Image
   clear_bindings_.write(slot, {&frame});
   clear_bindings_.bind(commands, slot);
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, clear_pipeline_.get());
-  vkCmdDispatch(commands, ceil_div(frame.size().width, kOverlayTileWidth),
-                ceil_div(frame.size().height, kOverlayTileHeight), 1);
+  // Each thread goes down the frame in steps. With a pixel each, starting them would take longest.
+  constexpr std::uint32_t kGroupsDown = 16;
+  vkCmdDispatch(commands, ceil_div(frame.size().width, kOverlayTileWidth), kGroupsDown, 1);
 }
 
 void CanvasPass::record(VkCommandBuffer commands, std::uint32_t slot, const Pictures& pictures,
