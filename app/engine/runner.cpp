@@ -180,6 +180,11 @@ void Runner::examine(FrameResult& frame, const DisplayOptions& options) {
   frame.times.verify = backend_.clock->microseconds(Moment::verify_begin, Moment::verify_end);
 }
 
+void Runner::announce_run() {
+  // Any other kernel needs the shown images only after its run, which waiting could disturb.
+  if (pictures() != nullptr && kernel_->works_in_place()) shown_.begin_turn();
+}
+
 void Runner::run_frame(const FrameRequest& request) {
   if (pictures() == nullptr) return;
   // Under a reference the scene stands still, or the reference would run for every frame.

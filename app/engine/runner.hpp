@@ -55,6 +55,9 @@ class Runner {
   /// Whether frames are needed even while paused, to bring in a result.
   bool is_behind() const;
 
+  /// Says that run_frame() comes next, with a run. The GPU then starts its slow switch from Vulkan
+  /// to CUDA while the host is still busy.
+  void announce_run();
   /// Returns when the back end has finished the frame.
   void run_frame(const FrameRequest& request);
   /// Of the last frame, unless what has happened since has put that out of date.

@@ -19,6 +19,8 @@ class ShownImages {
   /// Null before the first resize().
   gfx::Pictures* pictures() const { return transport_.get(); }
 
+  /// Has the back end wait for Vulkan. The first use of the images in a frame does so anyway.
+  void begin_turn() { planes(); }
   /// For a kernel to work in directly.
   Workspace as_workspace();
   /// Shows a source for which there is no result.

@@ -71,19 +71,25 @@ std::optional<Adapter> describe(VkInstance instance, VkPhysicalDevice device) {
   VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &more};
   vkGetPhysicalDeviceProperties2(device, &all);
 
-  constexpr VkQueueFlags kDraws = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
   const auto families =
       enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
-  const auto family = std::ranges::find_if(families, [](const auto& candidate) {
-    return (candidate.queueFlags & kDraws) == kDraws && candidate.timestampValidBits > 0;
-  });
-  if (family == families.end()) return std::nullopt;
+  constexpr VkQueueFlags kBoth = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+  const auto family_with = [&](VkQueueFlags flags) -> std::optional<std::uint32_t> {
+    const auto found = std::ranges::find_if(families, [&](const auto& family) {
+      return (family.queueFlags & kBoth) == flags && family.timestampValidBits > 0;
+    });
+    if (found == families.end()) return std::nullopt;
+    return found - families.begin();
+  };
+  const std::optional<std::uint32_t> graphics_family = family_with(kBoth);
+  if (!graphics_family) return std::nullopt;
 
   return Adapter{.handle = device,
                  .name = basic.deviceName,
                  .uuid = std::to_array(more.deviceUUID),
                  .type = basic.deviceType,
-                 .queue_family = static_cast<std::uint32_t>(family - families.begin()),
+                 .graphics_family = *graphics_family,
+                 .compute_family = family_with(VK_QUEUE_COMPUTE_BIT).value_or(*graphics_family),
                  .why_no_export = why_no_export(instance, device),
                  .max_side = static_cast<int>(basic.limits.maxImageDimension2D),
                  .max_allocation = more.maxMemoryAllocationSize,

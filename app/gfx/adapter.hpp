@@ -20,9 +20,10 @@ struct Adapter {
   std::string name;
   std::array<std::uint8_t, 16> uuid{};
   VkPhysicalDeviceType type{};
-  std::uint32_t queue_family = 0;
-  bool reaches_display = true;  ///< By any means, if there is a display.
-  std::string why_no_export;    ///< Empty if it can export the images and a timeline semaphore.
+  std::uint32_t graphics_family = 0;  ///< Of queues, which a swapchain needs.
+  std::uint32_t compute_family = 0;   ///< Without graphics if it has one, where shaders run faster.
+  bool reaches_display = true;        ///< By any means, if there is a display.
+  std::string why_no_export;  ///< Empty if it can export the images and a timeline semaphore.
   int max_side = 0;
   std::uint64_t max_allocation = 0;
   double timestamp_nanoseconds = 0;

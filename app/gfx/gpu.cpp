@@ -5,7 +5,9 @@
 
 namespace lumascope::gfx {
 
-Gpu::Gpu(Adapter adapter, Needs needs) : adapter_(std::move(adapter)) {
+Gpu::Gpu(Adapter adapter, Needs needs)
+    : adapter_(std::move(adapter)),
+      queue_family_(needs.presents ? adapter_.graphics_family : adapter_.compute_family) {
   std::vector<const char*> extensions;
   if (needs.presents) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   if (needs.exports) {
@@ -20,7 +22,7 @@ Gpu::Gpu(Adapter adapter, Needs needs) : adapter_(std::move(adapter)) {
       .synchronization2 = VK_TRUE};
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueFamilyIndex = adapter_.queue_family,
+                                      .queueFamilyIndex = queue_family_,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
   const VkDeviceCreateInfo info{
@@ -33,11 +35,11 @@ Gpu::Gpu(Adapter adapter, Needs needs) : adapter_(std::move(adapter)) {
   VkDevice made = nullptr;
   check(vkCreateDevice(adapter_.handle, &info, nullptr, &made), "vkCreateDevice");
   device_.reset(made);
-  vkGetDeviceQueue(device(), adapter_.queue_family, 0, &queue_);
+  vkGetDeviceQueue(device(), queue_family_, 0, &queue_);
   create(pool_, vkCreateCommandPool, device(),
          {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
           .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-          .queueFamilyIndex = adapter_.queue_family});
+          .queueFamilyIndex = queue_family_});
   immediate_ = make_commands();
 }
 

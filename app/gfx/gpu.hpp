@@ -42,6 +42,7 @@ class Gpu {
   const Adapter& adapter() const { return adapter_; }
   VkDevice device() const { return device_.get(); }
   VkQueue queue() const { return queue_; }
+  std::uint32_t queue_family() const { return queue_family_; }
 
   /// Takes a memory type with the `preferred` properties too, if there is one.
   Memory allocate(const VkMemoryRequirements& requirements, VkMemoryPropertyFlags required,
@@ -63,6 +64,7 @@ class Gpu {
   };
 
   Adapter adapter_;
+  std::uint32_t queue_family_;
   std::unique_ptr<VkDevice_T, DeviceDeleter> device_;
   VkQueue queue_ = nullptr;
   Owned<VkCommandPool, vkDestroyCommandPool> pool_;

@@ -1,5 +1,7 @@
 #include "gfx/renderer.hpp"
 
+#include "core/stopwatch.hpp"
+
 namespace lumascope::gfx {
 
 Renderer::Renderer(const Gpu& gpu, Target& target)
@@ -26,6 +28,20 @@ void Renderer::retire(std::uint32_t index) {
         "vkGetQueryPoolResults");
   draw_microseconds_ =
       static_cast<double>(ticks[1] - ticks[0]) * gpu_.adapter().timestamp_nanoseconds / 1e3;
+}
+
+void Renderer::await_last_frame() {
+  const std::uint32_t last = (slot_ + kFramesInFlight - 1) % kFramesInFlight;
+  // Sleeping costs a large frame 0.2 ms, so a short wait is polled. A driver that draws on the CPU
+  // has better use for the core. Any error comes up again in retire().
+  constexpr double kPolledSeconds = 5e-3;
+  if (slots_[last].submitted && gpu_.adapter().type != VK_PHYSICAL_DEVICE_TYPE_CPU) {
+    const Stopwatch waiting;
+    while (vkGetFenceStatus(gpu_.device(), slots_[last].done.get()) == VK_NOT_READY &&
+           waiting.seconds() < kPolledSeconds) {
+    }
+  }
+  retire(last);
 }
 
 std::optional<Size> Renderer::begin() {

@@ -34,7 +34,7 @@ class Renderer {
   void submit(Pictures* pictures, std::span<const Pane> panes);
 
   /// Waits until the device has drawn the last frame submitted.
-  void await_last_frame() { retire((slot_ + kFramesInFlight - 1) % kFramesInFlight); }
+  void await_last_frame();
   /// The last frame submitted.
   Screenshot read_frame() const;
   /// How long the device took to draw a recent frame.

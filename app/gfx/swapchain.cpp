@@ -6,8 +6,8 @@ namespace lumascope::gfx {
 
 Swapchain::Swapchain(const Gpu& gpu, VkSurfaceKHR surface) : gpu_(gpu), surface_(surface) {
   VkBool32 presents = VK_FALSE;
-  check(vkGetPhysicalDeviceSurfaceSupportKHR(gpu.adapter().handle, gpu.adapter().queue_family,
-                                             surface, &presents),
+  check(vkGetPhysicalDeviceSurfaceSupportKHR(gpu.adapter().handle, gpu.queue_family(), surface,
+                                             &presents),
         "vkGetPhysicalDeviceSurfaceSupportKHR");
   if (presents == VK_FALSE) throw DeviceError("{} cannot present here", gpu.adapter().name);
   for (Semaphore& semaphore : acquired_) semaphore = gpu.make_semaphore(VK_SEMAPHORE_TYPE_BINARY);

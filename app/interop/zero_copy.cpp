@@ -54,13 +54,13 @@ class ZeroCopyTransport final : public Transport {
 
   void acquire(gfx::Submission& submission) override {
     timeline_.wait(submission);
-    barrier_all(submission, {.from_family = VK_QUEUE_FAMILY_EXTERNAL,
-                             .to_family = gpu_.adapter().queue_family});
+    barrier_all(submission,
+                {.from_family = VK_QUEUE_FAMILY_EXTERNAL, .to_family = gpu_.queue_family()});
   }
 
   void release(gfx::Submission& submission) override {
-    barrier_all(submission, {.from_family = gpu_.adapter().queue_family,
-                             .to_family = VK_QUEUE_FAMILY_EXTERNAL});
+    barrier_all(submission,
+                {.from_family = gpu_.queue_family(), .to_family = VK_QUEUE_FAMILY_EXTERNAL});
     timeline_.signal(submission);
   }
 

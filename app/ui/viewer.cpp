@@ -15,10 +15,13 @@ void Viewer::draw(std::optional<double> advance) {
   // The UI is laid out with the last frame's result, while the device still draws that frame.
   std::vector<gfx::Pane> panes =
       with_ui_ ? draw_layout(session_) : bare_canvas(session_, {{}, *size});
-  renderer_.end_ui();
   // A GPU gives Vulkan and CUDA turns of about 2 ms. If CUDA has work waiting when a long drawing's
   // turn ends, it takes a whole turn of its own only to wait for that drawing.
-  if (renderer_.draw_microseconds() > 1000) renderer_.await_last_frame();
+  const bool draws_long = renderer_.draw_microseconds() > 1000;
+  Runner& runner = session_.workbench.runner();
+  if (advance && !draws_long) runner.announce_run();
+  renderer_.end_ui();
+  if (draws_long) renderer_.await_last_frame();
 
   // Vulkan gets the frame only once the back end is known to have finished it.
   const Settings& settings = session_.view.settings;
@@ -26,7 +29,6 @@ void Viewer::draw(std::optional<double> advance) {
                        .probe = session_.view.probe,
                        .shows_reference = settings.view == ViewMode::reference};
   if (settings.view == ViewMode::error) request.marks = settings.error_scale;
-  Runner& runner = session_.workbench.runner();
   runner.run_frame(request);
   session_.history.add(session_.frame());
   keep_to_result(panes, session_.frame());
