@@ -56,7 +56,7 @@ __global__ void scene_kernel(float time, PixelSpan image, GraySpan output, std::
     for_own_pixels(image.size, [&](Point at) {
       const Rgb colour = colour_at(pattern::scene_place(at, image.size, time));
       fingerprint += write_pixel(image, at, Pattern::scene, colour);
-      if (output.data != nullptr) *output.at(at) = std::bit_cast<float>(kPoisonBits);
+      if (output.data != nullptr) *output.at(at) = poison_float();
     });
   };
   // In a loop of its own, all that depends on the height alone is worked out once a row.

@@ -77,7 +77,7 @@ LUMASCOPE_PIXEL_CODE std::array<int, 3> add_compared(PixelTotals& totals, const 
   totals.verdict.add(pixel, error);
   totals.input_fingerprint += pixel_fingerprint(pixel, input);
 
-  const auto poison = std::bit_cast<float>(kPoisonBits);
+  const float poison = poison_float();
   const Rgb result = is_unwritten ? Rgb{poison, poison, poison} : unit_colour(output, format);
   const DisplayRequest& to = job.display;
   if (to.marks.data != nullptr) *to.marks.at(at) = mark_of(error, to.mark_scale, to.error_range);

@@ -137,7 +137,7 @@ struct PixelTotals {
                                   : output == load_pixel(job.fills, at)[0];
     const PixelError error = is_unwritten ? PixelError::beyond_measure(Outcome::unwritten)
                                           : judge(rgb, stored, job.rule);
-    const float gray = is_unwritten ? std::bit_cast<float>(kPoisonBits) : stored / full_scale(type);
+    const float gray = is_unwritten ? poison_float() : stored / full_scale(type);
     add_judged(job, at, input, gray, error);
     return add_value(gray, is_unwritten, job.display.histogram_range);
   }

@@ -72,6 +72,16 @@ constexpr std::uint32_t poison_bits(SampleType type) {
   return type == SampleType::f32 ? kPoisonBits : type == SampleType::f16 ? 0x7CAD : 0x7F9E;
 }
 
+/// Poison as a float, to be stored and never computed with.
+LUMASCOPE_PIXEL_CODE float poison_float() {
+  std::uint32_t bits = kPoisonBits;
+#ifdef __CUDA_ARCH__
+  // This hides the value from nvcc, which makes a quiet NaN of a signalling one that it can see.
+  asm("" : "+r"(bits));
+#endif
+  return std::bit_cast<float>(bits);
+}
+
 /// The bits of one pixel's samples, in the order in which they are stored. Absent ones are 0.
 using PixelBits = std::array<std::uint32_t, 4>;
 

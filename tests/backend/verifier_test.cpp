@@ -120,6 +120,20 @@ TEST_P(Verifier, FindsEveryPixelUnwrittenAfterANewScene) {
   EXPECT_EQ(backend->passes->results().fingerprint, alone);
 }
 
+TEST_P(Verifier, ShowsAnUnwrittenPixelAsTheVeryBitsOfPoison) {
+  convert();
+  set({9, 0}, kPoisonBits);
+  // The second job compares with a reference's result.
+  for (const PixelView expected : {PixelView{}, PixelView(images.output())}) {
+    const Workspace shown(*backend->allocator, {kSize});
+    backend->passes->inspect({.input = images.input(),
+                              .output = images.output(),
+                              .display = {.result = gray_of(shown)},
+                              .expected = expected});
+    EXPECT_EQ(std::bit_cast<int>(download(*backend, gray_of(shown)).view().data[9]), kPoisonBits);
+  }
+}
+
 LUMASCOPE_ON_EACH_BACKEND(Verifier);
 
 using Patterns = OnEachBackend;
