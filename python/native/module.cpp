@@ -73,7 +73,8 @@ class SharedList {
       : exchange_(std::move(exchange)), images_(read(images, "image"), channels, layout) {}
 
   nb::object length() const {
-    return images_.is_uniform() ? nb::int_(images_.length()) : nb::none();
+    if (!images_.is_uniform()) return nb::none();
+    return nb::int_(images_.length());
   }
 
   /// Returns the shape, strides and offset of each result, in samples.
