@@ -104,4 +104,18 @@ PackedImage encode(PixelView picture, Encoding encoding, SampleType type) {
   return samples;
 }
 
+void overshoot_luma(PixelSpan samples, Size picture, Encoding encoding) {
+  const YuvCoding coding(encoding);
+  const auto [black, white] = coding.luma_range();
+  for_each_row({picture.width, picture.height / 2}, [&](int row) {
+    for (Point at{0, 2 * row + 1}; at.x < picture.width; ++at.x) {
+      const Point place = yuv_places(encoding.packing, picture, at)[0];
+      const double luma = load_pixel(samples, place)[0];
+      if (luma != black && luma != white) continue;
+      const double level = coding.nearest_level(luma == black ? 0 : 2 * white);
+      store_pixel(samples, place, {static_cast<std::uint32_t>(level)});
+    }
+  });
+}
+
 }  // namespace lumascope

@@ -31,6 +31,8 @@ class YuvCoding {
   double nearest_level(double value) const;
   /// What U and V hold for a gray.
   double neutral() const { return neutral_; }
+  /// The luma of black and of white. Limited range leaves levels beyond both.
+  std::pair<double, double> luma_range() const { return {black_, black_ + luma_span_}; }
 
  private:
   double red_;  ///< Its share of luma.
@@ -49,5 +51,9 @@ std::array<Point, 3> yuv_places(Packing packing, Size picture, Point pixel);
 /// A picture's block of samples, of that type. Its sides must be multiples of the encoding's cell.
 /// Chroma is the mean of the pixels that share it.
 PackedImage encode(PixelView picture, Encoding encoding, SampleType type);
+
+/// Takes every other row's black to the lowest level of YUV, and its white to the highest. Video
+/// has such levels wherever an edge rings, though no picture encodes to them in limited range.
+void overshoot_luma(PixelSpan samples, Size picture, Encoding encoding);
 
 }  // namespace lumascope

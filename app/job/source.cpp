@@ -20,7 +20,9 @@ void Source::write_to(Backend& backend, PixelSpan input, Encoding encoding) cons
   if (!encoding.is_plain() && !is_encoded) {
     PackedImage drawn(image ? Size{} : size, kRgbFloat);
     if (!image) make_cpu_passes()->generate(pattern, drawn.span());
-    const PackedImage samples = encode(image ? *image : drawn.view(), encoding, input.format.type);
+    PackedImage samples = encode(image ? *image : drawn.view(), encoding, input.format.type);
+    if (!image && pattern.pattern == Pattern::bars && encoding.is_yuv())
+      overshoot_luma(samples.span(), size, encoding);
     borrowing(samples.view()).write_to(backend, input);
     return backend.queue->wait();
   }

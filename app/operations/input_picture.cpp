@@ -86,9 +86,12 @@ Estimate InputPicture::decoded(Point pixel) const {
   const double u = gray_weights_ ? neutral : chroma(pixel, 1);
   const double v = gray_weights_ ? neutral : chroma(pixel, 2);
   const auto [red, green, blue] = coding_.to_rgb({luma, u, v});
-  const Estimate colour{
-      {red * white_, green * white_, blue * white_, white_},
-      kCoefficientError * (luma + std::abs(u - neutral) + std::abs(v - neutral)) + rounding_};
+  // Many kernels clamp luma to its range first, as OpenCV's max(Y - 16, 0) does, and many do not.
+  const auto [darkest, lightest] = coding_.luma_range();
+  const double overshoot = std::abs(luma - std::clamp(luma, darkest, lightest));
+  const Estimate colour{{red * white_, green * white_, blue * white_, white_},
+                        kCoefficientError * (luma + std::abs(u - neutral) + std::abs(v - neutral)) +
+                            rounding_ + overshoot * white_ / (lightest - darkest)};
   return clamps_before_ ? clamped(colour) : colour;
 }
 

@@ -210,6 +210,16 @@ class Levels(FindingTest):
         self.is_told("The result has limited range.* passes with range=full", kernel, "yuv")
         self.is_told("stretched as if from limited range", from_nv12(), kernel)
 
+    def test_luma_beyond_black_may_be_clamped_but_must_not_wrap(self):
+        frame = np.random.default_rng(1).integers(0, 256, (3, 34, 70), np.uint8)
+        self.write("a.nv12", frame[:, :17].tobytes())
+        clamps = from_nv12(luma="1.164f * std::max(at(x, y) - 16, 0.f)")
+        self.passes(clamps, "yuv")
+        self.run_program("--check", "k.cpp", "--reference", "yuv", "a.nv12", "--size", "70x34")
+        wraps = from_nv12(luma="1.164f * uint8_t(in[y * width + x] - 16)")
+        cases = self.report(*self.flags(wraps, "yuv"), code=1)["cases"]
+        self.assertEqual({one["pattern"] for one in cases if one["verdict"] == "fail"}, {"bars"})
+
     def test_another_padding(self):
         kernel = letterbox("out[y * out_width + x] = 128")
         words = "Only the padding is wrong: it holds 128, where the reference has 114"
