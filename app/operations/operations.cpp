@@ -23,9 +23,10 @@ RightResult convert_pixels(const Request& request) {
 RightResult convert_yuv(const Request& request) {
   const Formats formats = request.job().formats();
   if (!formats.input_encoding.is_yuv() && !formats.output_encoding.is_yuv()) {
-    request.refuse(formatted("needs YUV on one side, as in --pixels nv12:rgb8, and has {}:{}",
-                             to_string(formats.input, formats.input_encoding),
-                             to_string(formats.output, formats.output_encoding)));
+    request.refuse(
+        formatted("needs YUV on one side, as in --pixels nv12:rgb8 or i420:rgb8, and has {}:{}",
+                  to_string(formats.input, formats.input_encoding),
+                  to_string(formats.output, formats.output_encoding)));
   }
   return convert_pixels(request);
 }

@@ -1,4 +1,4 @@
-"""Right kernels whose launch is hard to tell, each with what its reading must say."""
+"""Kernels whose launch is hard to tell, each with what its reading must say."""
 
 from typing import NamedTuple
 
@@ -184,6 +184,24 @@ SHAPES = {
             b[x] = {low.x, c.x, c.y, 255}, b[x + 1] = {low.y, c.x, c.y, 255};
         }""",
         "nYuvPitch=input_pitch in bytes.*nRgbPitch=output_pitch in bytes.*: nv12:rgba8",
+    ),
+    "i420_with_half_the_pitch": Shape(
+        in_2d(
+            "i420_to_rgb(const uint8_t* src, int pitch, uchar3* dst, int width, int height)",
+            """const uint8_t *u = src + pitch * height, *v = u + pitch / 2 * (height / 2);
+            int c = y / 2 * (pitch / 2) + x / 2;
+            dst[y * width + x] = {src[y * pitch + x], u[c], v[c]};""",
+        ),
+        "pitch=input_pitch in bytes.*: i420:rgb8",
+    ),
+    "pitches_on_the_wrong_planes": Shape(
+        in_2d(
+            """k(const uint8_t* luma, int y_stride, const uint8_t* chroma, int uv_stride,
+                 uchar3* rgb, int width, int height)""",
+            """const uint8_t* uv = chroma + y / 2 * y_stride + (x & ~1);
+            rgb[y * width + x] = {luma[y * uv_stride + x], uv[0], uv[1]};""",
+        ),
+        "y_stride=input_pitch in bytes, .*uv_stride=input_pitch[a-z ]* of plane 2.*: nv12:rgb8",
     ),
     "to_nv12": Shape(
         in_2d(

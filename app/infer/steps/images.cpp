@@ -51,6 +51,11 @@ Packing packing_by_use(Analysis& analysis, const Side& side) {
                           !has_part(analysis.entry.name, {"yuy", "nv12"});
   if (!analysis.ends_with_image || is_partial || !analysis.out_size_example.empty())
     return Packing::none;
+  const bool is_named_i420 = !is_wide && has_part(analysis.entry.name, {"i420", "420p", "yv12"});
+  // With half the pitch, every other row of chroma lies in what seems to be padding.
+  if (is_named_i420 &&
+      is_near(coverage_of(analysis, *side.pointers[0], side.is_output).rows, 1.5, 1.15))
+    return Packing::i420;
   if (is_near(samples(0), 2, 1.1) && !is_wide && analysis.reading.has_bounds_check)
     return Packing::yuyv;
   if (!is_near(samples(0), 1.5, 1.15)) return Packing::none;
@@ -58,9 +63,7 @@ Packing packing_by_use(Analysis& analysis, const Side& side) {
   std::erase_if(chroma, [](const Touch& touch) { return touch.offset < kSurveyPixels; });
   const bool is_apart =
       analysis.pitch_of(*side.pointers[0]) == 0 && count_planes(chroma, kSurveyPixels / 4) > 1;
-  return !is_wide && (is_apart || has_part(analysis.entry.name, {"i420", "420p", "yv12"}))
-             ? Packing::i420
-             : paired;
+  return is_named_i420 || (is_apart && !is_wide) ? Packing::i420 : paired;
 }
 
 bool has_three_planes(Analysis& analysis, const Side& side) {
@@ -140,6 +143,18 @@ Ports::Input::Sizing sizing_of(Analysis& analysis, const Argument& input) {
   return sizing;
 }
 
+/// A pitch is of the plane that it is named for, even if the kernel uses it on another: that is a
+/// common mistake. One pointer may also come with a pitch for each of its planes.
+int plane_of_pitch(const Argument& pitch, Encoding encoding) {
+  const auto is_named = [&](const std::string& word) {
+    return has_word(pitch.name, {word, word + "pitch", word + "stride"});
+  };
+  if (is_named("uv") || is_named("chroma")) return std::max(pitch.plane, 1);
+  if (encoding.packing == Packing::i420 && is_named("u")) return 1;
+  if (encoding.packing == Packing::i420 && is_named("v")) return 2;
+  return is_named("y") || is_named("luma") ? 0 : pitch.plane;
+}
+
 void fill_ports(Analysis& analysis, std::span<Argument* const> more_inputs,
                 std::span<Argument* const> more_outputs) {
   Ports& ports = analysis.reading.ports;
@@ -167,13 +182,11 @@ void fill_ports(Analysis& analysis, std::span<Argument* const> more_inputs,
     if (owner == nullptr) continue;
     leaf.image = owner->image;
     leaf.plane = owner->plane;
-    // One pointer may come with a pitch for each of its planes.
     const Formats& formats = analysis.reading.formats;
     const Encoding encoding =
         leaf.role == Role::input_pitch ? formats.input_encoding : formats.output_encoding;
-    if (is_pitch(leaf.role) && leaf.plane == 0 && leaf.image == 0 && encoding.has_chroma_planes() &&
-        has_word(leaf.name, {"uv", "uvpitch", "uvstride", "chroma"}))
-      leaf.plane = 1;
+    if (is_pitch(leaf.role) && leaf.image == 0 && encoding.has_chroma_planes())
+      leaf.plane = plane_of_pitch(leaf, encoding);
   }
   ports.takes_batches = analysis.has_batch_in_z || analysis.reading.find(Role::batch) != nullptr;
 }
