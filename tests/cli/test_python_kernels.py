@@ -40,6 +40,17 @@ def custom_kernel(data):
     return out.copy_(0.2989 * rgb[..., 0] + 0.587 * rgb[..., 1] + 0.114 * rgb[..., 2])
 """
 
+# Its result takes 5 ms to become the planes that it claims to be.
+SLOW_TO_MOVE = """
+import time, torch
+class Slow(torch.Tensor):
+    def contiguous(self):
+        time.sleep(0.005)
+        return super().contiguous()
+def custom_kernel(data):
+    return data[0].permute(2, 0, 1).as_subclass(Slow)
+"""
+
 
 @unittest.skipIf(SANITIZED, "Python cannot load a sanitized library")
 class PythonKernels(ProgramTest):
@@ -139,6 +150,20 @@ class PythonKernels(ProgramTest):
         cases = self.check(last="if out.shape == (7, 7): return out.T", code=1)["cases"]
         # All but the diagonal.
         self.assertEqual([case["wrong"] for case in cases if case["pattern"] == "noise"], [0, 42])
+
+    def test_a_returned_view_of_the_input_is_no_read_outside_it(self):
+        self.write("same.py", "def custom_kernel(data):\n    return data[0]\n")
+        job = ("--reference", "normalise", "--pixels", "rgb32f:rgb32f", "--size", "8")
+        self.run_program("--check", "same.py", "--backend", "cpu", "--python", sys.executable, *job)
+
+    def test_the_copy_that_a_permuted_view_leaves_undone_is_timed(self):
+        self.write("view.py", SLOW_TO_MOVE)
+        job = ("--reference", "normalise", "--pixels", "rgb32f:rgb32f-planar", "--size", "8")
+        python = ("--backend", "cpu", "--python", sys.executable)
+        (row,) = self.report("--bench", *QUICK, "--timing", "cold", "view.py", *python, *job)[
+            "results"
+        ]
+        self.assertGreater(row["min_us"], 5000)
 
     def test_a_returned_tensor_of_another_type_is_converted(self):
         self.check(last="return out.double()")

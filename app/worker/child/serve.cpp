@@ -181,16 +181,23 @@ class Server {
 
     Reply reply;
     const bool is_timed = request.action == Request::Action::time;
+    LumascopeResult result = lumascope_in_output;
     if (is_timed) {
       reply.time = time(variant, workspace, request.trial);
+      result = driver.collect();
     } else if (request.action == Request::Action::run_fenced) {
       driver.stage(0);
       run_fenced(*backend_.allocator, queue, workspace.input(), request.fence,
-                 [&](PixelView input) { driver.launch(input, 0); });
+                 [&](PixelView input) {
+                   driver.launch(input, 0);
+                   // The result may be a view of this copy of the input, which is about to go.
+                   queue.wait();
+                   result = driver.collect();
+                 });
     } else {
       run_watched(driver, workspace, reply);
+      result = driver.collect();
     }
-    const LumascopeResult result = driver.collect();
     queue.wait();
     if (result != lumascope_in_output) {
       copy_return_column(workspace, request.trial);

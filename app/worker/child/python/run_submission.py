@@ -172,6 +172,14 @@ class Submission:
                 self.named[inputs[i].name] = tensor_at(arguments[i][0], inputs[i], self.device)
         if not (self.returns_own_tensor and self.guard_bytes):
             self.returned = self.function(data, **self.named)
+            is_timed = not self.guard_bytes
+            # A permuted view has left the moving of its samples undone, so that is timed too.
+            if (
+                is_timed
+                and self.returned is not self.out
+                and isinstance(self.returned, type(self.out))
+            ):
+                self.returned = self.returned.contiguous()
             return
         from own_tensors import GuardedAllocations
 
