@@ -22,7 +22,10 @@ struct PastResult {
   std::string pixels = to_string(Formats{});
   /// The kernel's path as it was given, or else its name, with its parameters.
   std::string file;
-  double doubt_us = 0;  ///< Half the median's confidence interval.
+  double doubt_us = 0;   ///< Half the median's confidence interval.
+  std::string out_size;  ///< Its rule, or empty for the input's size.
+  int batch = 1;
+  std::string arguments;  ///< As JSON, or empty if there are none.
 };
 
 /// An earlier benchmark, as far as --compare needs it.

@@ -60,7 +60,7 @@ void rank(std::span<BenchRow> rows, std::span<const std::vector<double>> times,
     const auto [own_figure, own] = order[place];
     BenchRow& row = rows[own];
     row.rank = static_cast<int>(place) + 1;
-    if (!row.profile.parameters.empty() && !row.pitched) {
+    if (!row.profile.parameters.empty() && !row.pitched && !row.fails_among(rows)) {
       if (winner && compare(own, *winner).standing != Standing::slower)
         row.place = BenchRow::Place::tie;
       if (!winner) row.place = BenchRow::Place::winner;

@@ -13,7 +13,7 @@ namespace {
 /// What two results must share to be compared. `photos/a.png` and `./photos/a.png` are one image.
 auto conditions_of(const PastResult& r) {
   return std::tuple(std::filesystem::path(r.image).lexically_normal(), r.pixels, r.size.width,
-                    r.size.height, r.timing, r.transport, r.pitched);
+                    r.size.height, r.timing, r.transport, r.pitched, r.out_size, r.batch);
 }
 
 /// How surely two results are of one kernel: 0 if they cannot be compared, and otherwise more for
@@ -68,6 +68,7 @@ Regressions find_regressions(const Baseline& before, const Baseline& now, double
     });
     if (old == before.results.end()) continue;
     compared.insert(&*old);
+    found.has_other_arguments |= old->arguments != result.arguments;
     const double noise = old->spread_us + result.spread_us + resolution_us;
     PastResult named = *old;
     named.kernel = result.kernel;

@@ -36,6 +36,8 @@ struct Regressions {
   std::vector<PastResult> not_run;  ///< Earlier results for which this run has no time.
   std::optional<double> threshold_percent;
   bool was_measured_longer = false;
+  /// They may set how much work there is, or only how it is done, so the times are still compared.
+  bool has_other_arguments = false;
 
   std::int64_t too_noisy() const {
     return std::ranges::count_if(changes, &TimeChange::is_too_noisy);

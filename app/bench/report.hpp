@@ -76,8 +76,13 @@ struct BenchRow {
   int sorting_rank() const { return rank > 0 ? rank : INT32_MAX; }
   /// "1.054× smem: faster", or empty without a rival.
   std::string standing() const;
-  std::string label() const {
-    return label_with(kernel, profile.parameters) + (pitched ? " (pitched)" : "");
+  /// The same on dense rows and on padded ones.
+  std::string variant() const { return label_with(kernel, profile.parameters); }
+  std::string label() const { return variant() + (pitched ? " (pitched)" : ""); }
+  /// Whether it has failed in any of these rows.
+  bool fails_among(std::span<const BenchRow> rows) const {
+    return std::ranges::any_of(
+        rows, [&](const BenchRow& row) { return !row.passed() && row.variant() == variant(); });
   }
 };
 

@@ -122,7 +122,8 @@ Sentences conclusions(const BenchReport& report, const std::vector<KernelResults
   Sentences wrong;
   for (const KernelResults& kernel : kernels) {
     if (!kernel.is_right()) wrong.push_back(kernel.label);
-    if (kernel.is_right() && !kernel.is_yardstick) right.push_back(kernel);
+    const bool fails_otherwise = kernel.rows.begin()->second->fails_among(report.rows);
+    if (kernel.is_right() && !fails_otherwise && !kernel.is_yardstick) right.push_back(kernel);
   }
   // Against one kernel that has run the most races, so that the order is consistent.
   if (right.size() > 1) {

@@ -17,6 +17,8 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
       const auto quartiles = row.value("quartiles_us", std::array<double, 2>{});
       const auto confidence = row.value("ci95_us", std::array<double, 2>{});
       const auto parameters = row.value("parameters", std::map<std::string, std::string>{});
+      const auto out_size = row.value("out_size", nlohmann::json());
+      const auto arguments = row.value("args", nlohmann::json());
       baseline.results.push_back(
           {label_with(row.at("kernel"), {parameters.begin(), parameters.end()}),
            {row.at("width"), row.at("height")},
@@ -29,7 +31,10 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
            row.value("pixels", PastResult{}.pixels),
            label_with(row.value("file", row.at("kernel").get<std::string>()),
                       {parameters.begin(), parameters.end()}),
-           (confidence[1] - confidence[0]) / 2});
+           (confidence[1] - confidence[0]) / 2,
+           out_size.is_null() ? "" : out_size.get<std::string>(),
+           row.value("batch", 1),
+           arguments.empty() ? "" : arguments.dump()});
     }
     return baseline;
   } catch (const nlohmann::json::parse_error& error) {

@@ -94,6 +94,14 @@ class Bench(ProgramTest):
         self.assertIn("REGRESSION", slower.stdout)
         self.assertNotIn("another device", slower.stderr)
         self.assertIn("another device", against(1e3, "Other", 0).stderr)
+        for other_work in ({"out_size": "64x64"}, {"batch": 8}):
+            rows = [old["results"][0] | other_work]
+            self.write("old.json", json.dumps({**old, "results": rows}))
+            self.assertIn(
+                "in common", self.run_program(*run, "--compare", "old.json", code=2).stderr
+            )
+        old["results"][0]["args"] = {"radius": 3}
+        self.assertIn("other values of --arg", against(1e3, old["device"], 0).stderr)
         self.write("old.json", "{}")
         self.refused(*run, "--compare", "old.json", saying="old.json")
 

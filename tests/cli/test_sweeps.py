@@ -40,6 +40,24 @@ class Sweeps(ProgramTest):
         again = self.start(*RACE, "k.cpp", *sweeps[2:], *sweeps[:2], "--compare", "now.json")
         self.assertRegex(again.communicate()[0], r"regressions? in 2 results")
 
+    def test_one_that_fails_on_padded_rows_does_not_win(self):
+        self.write(
+            "p.cpp",
+            """// lumascope: --pixels gray8:gray8 --reference normalise
+            #include <unistd.h>
+            #define IS_RIGHT 1
+            extern "C" void solve(const char* in, int in_pitch, char* out, int width, int height) {
+              usleep(2000 * IS_RIGHT);
+              for (int i = 0; i < width * height; ++i)
+                out[i] = in[i / width * (IS_RIGHT ? in_pitch : width) + i % width];
+            }""",
+        )
+        flags = ("p.cpp", "--pitched", "--sweep", "IS_RIGHT=0,1", "--json", "now.json")
+        text = self.run_program(*RACE, *flags, code=1).stdout
+        [winner] = json.loads((self.folder / "now.json").read_text())["winners"]
+        self.assertEqual(winner["parameters"], {"IS_RIGHT": "1"})
+        self.assertNotRegex(text, r"IS_RIGHT=0\] (wins|leads)")
+
     def test_one_that_does_not_build_or_crashes_does_not_stop_the_rest(self):
         values = "RED=nonsense,(*(volatile float*)0),0.2989F"
         rows = self.report(*RACE, "k.cpp", "--sweep", values, code=1)["results"]
