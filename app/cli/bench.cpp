@@ -1,3 +1,5 @@
+#include <map>
+
 #include "bench/regression.hpp"
 #include "cli/clips.hpp"
 #include "cli/modes.hpp"
@@ -7,6 +9,7 @@
 #include "os/read_text.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
+#include "verify/empty_pass.hpp"
 #include "verify/oracles.hpp"
 #include "worker/open_kernel.hpp"
 
@@ -69,6 +72,17 @@ BenchReport race_kernels(const Options& options, const Progress& progress) {
   return report;
 }
 
+/// A table of times would give such a kernel a PASS and a rank.
+void refuse_empty_passes(const BenchReport& report) {
+  std::map<std::string, PassEvidence> evidence;
+  for (const BenchRow& row : report.rows)
+    evidence[row.label()].add(row.job.on(report.races[row.race].size), row.audit);
+  for (const BenchRow& row : report.rows) {
+    const std::optional<Error> why = evidence[row.label()].why_empty(row.job);
+    if (why && !row.fails_among(report.rows)) throw_error(*why);
+  }
+}
+
 /// A benchmark, and how it stands against --compare.
 struct Measured {
   BenchReport report;
@@ -82,6 +96,7 @@ Measured measure_against(const std::optional<Baseline>& before, const Options& o
   const BenchReport& report = measured.report;
   if (report.rows.empty())
     throw CapacityError("nothing could be measured. {}", join(report.remarks(), " "));
+  refuse_empty_passes(report);
   if (before) {
     measured.regressions = find_regressions(*before, parse_baseline(to_json(report), "this run"),
                                             report.timer_step_us + report.device.process_offset_us,
@@ -132,6 +147,11 @@ ExitCode report_benchmark(const Options& options, Measurement measure) try {
     warn(formatted("warning: {} was measured on another device ({}), so the times may not compare",
                    options.baseline.string(), before->device));
   }
+  if (regressions && regressions->has_other_arguments) {
+    warn(formatted(
+        "warning: {} was measured with other values of --arg, so the times may not compare",
+        options.baseline.string()));
+  }
   if (regressions)
     text += formatted("\nAgainst {}: {}", options.baseline.string(), to_string(*regressions));
   const bool has_nothing_in_common = regressions && regressions->changes.empty();
@@ -146,8 +166,9 @@ ExitCode report_benchmark(const Options& options, Measurement measure) try {
   deliver(text, to_json(report, regressions), keeps_baseline ? "" : options.json);
   deliver_junit(to_junit(report, regressions), options.junit);
   if (!has_nothing_in_common || verdict != Check::passed) return exit_code(verdict, report.clips);
-  warn(formatted("{} has no kernel, size, pixel format and timing in common with this run",
-                 options.baseline.string()));
+  warn(formatted(
+      "{} has no kernel, size, output size, batch, pixel format and timing in common with this run",
+      options.baseline.string()));
   return ExitCode::bad_input;
 } catch (const Error& error) {
   deliver_junit_of(error, options.junit);

@@ -15,6 +15,8 @@
 #include "os/interrupt.hpp"
 #include "report/json.hpp"
 #include "verify/diagnosis/other_readings.hpp"
+#include "verify/empty_pass.hpp"
+#include "verify/moved_alpha.hpp"
 #include "verify/oracles.hpp"
 #include "verify/sweep_steps.hpp"
 #include "video/clip_writer.hpp"
@@ -56,7 +58,8 @@ class Converter {
     return record(convert(*backend_, *kernel_, job_.on(source)), file);
   }
 
-  KernelResult of_image(PackedImage pixels, const ReadOptions& reading, ConvertedFile& file) try {
+  KernelResult of_image(PackedImage pixels, PixelView alpha, const ReadOptions& reading,
+                        ConvertedFile& file) try {
     file.size = pixels.size();
     if (hangs_ >= kMostHangs) throw KernelError("not tried, since {} has hung too often", name());
     Converted result = convert_consuming(*backend_, *kernel_, std::move(pixels), job_);
@@ -66,10 +69,18 @@ class Converter {
       result = convert(*backend_, *kernel_, job_.on(Source::borrowing(pixels.view())));
       if (result.audit) result.audit->guards.input_modified = true;
     }
-    return record(std::move(result), file);
+    KernelResult recorded = record(std::move(result), file);
+    if (alpha.data != nullptr && !job_.makes_gray()) {
+      AlphaInResult found = follow_alpha(*backend_, *kernel_, job_, alpha);
+      if (!found.note.empty()) file.notes.push_back(about_file(file.input, found.note));
+      recorded.moved_alpha = std::move(found.moved);
+    }
+    return recorded;
   } catch (const Error& error) {
     const bool is_odd = error.code() == ErrorCode::bad_input && job_.on(file.size).refusal();
-    if (!error.blames_kernel() && error.code() != ErrorCode::unsuitable_size && !is_odd) throw;
+    if (!error.blames_kernel() && error.code() != ErrorCode::unsuitable_size &&
+        error.code() != ErrorCode::in_doubt && !is_odd)
+      throw;
     hangs_ += error.code() == ErrorCode::kernel_hung ? 1 : 0;
     throw FailedOnImage(error);
   }
@@ -82,6 +93,11 @@ class Converter {
   const std::string& name() const { return job_.kernel().source; }
 
   KernelResult record(Converted result, ConvertedFile& file) {
+    if (result.audit && result.audit->passed()) {
+      PassEvidence evidence;
+      evidence.add(job_.on(file.size), *result.audit);
+      if (const std::optional<Error> why = evidence.why_empty(job_)) throw_error(*why);
+    }
     file.out_size = result.image.size();
     file.audit = result.audit;
     const auto note = [&](const std::string& text) {
@@ -180,9 +196,9 @@ ExitCode run_convert(const Options& options) {
   const auto converter = [&]() -> Converter& { return made ? *made : made.emplace(options); };
 
   std::map<std::string, ConvertedFile> under_way;  // By output, until it is written.
-  const auto convert_one = [&](PackedImage rgb, const Conversion& conversion) {
+  const auto convert_one = [&](PackedImage rgb, PixelView alpha, const Conversion& conversion) {
     ConvertedFile& file = under_way[conversion.output] = {conversion.input};
-    return converter().of_image(std::move(rgb), reading, file);
+    return converter().of_image(std::move(rgb), alpha, reading, file);
   };
   ProgressBar progress;
   const auto done = [&](const ConversionResult& result) {

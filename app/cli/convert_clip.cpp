@@ -93,7 +93,7 @@ ExitCode convert_clip(const Options& options) {
       has_content(options.output)) {
     const std::string why = about_file(
         options.output, formatted("kept as it was, since the new result is {}",
-                                  clip.tally.failed() > 0 ? "wrong" : "of a damaged clip"));
+                                  clip.tally.failed() > 0 ? "wrong" : "without a verdict"));
     file.error = clip.error.value_or(KernelError("{}", why));
     file.notes.push_back(formatted("{}. {}: {}.", why, job.kernel().source, outcome_of(clip)));
   } else if (clip.is_finished) {

@@ -135,7 +135,7 @@ KernelInput kernel_input_of(const Job& job) {
   if (!job.makes_picture() || formats.output.type == SampleType::i32) return {formats, dropped};
   const bool has_place = job.out_size_rule() == OutSize{} && formats.output_encoding.is_plain() &&
                          !formats.output.has_alpha();
-  return {formats, has_place ? presumed_still : blended_first};
+  return {formats, has_place ? carried : blended_first};
 }
 
 void require_not_used_by(const Job& job, const std::filesystem::path& output) {

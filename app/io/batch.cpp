@@ -67,7 +67,10 @@ void convert_stage(FileInFlight& file, const ConvertOne& convert_one) {
   };
   try {
     // The input is freed here, before the encoder needs room.
-    file.converted = convert_one(std::move(file.input.pixels), file.result.conversion);
+    file.converted =
+        convert_one(std::move(file.input.pixels), file.input.alpha.view(), file.result.conversion);
+    if (file.converted.moved_alpha.view().data != nullptr)
+      file.input.alpha = std::move(file.converted.moved_alpha);
   } catch (const CapacityError& error) {
     fail(error.code(), error.what());
   } catch (const FailedOnImage& error) {
@@ -116,10 +119,7 @@ LoadedImage read_for_kernel(const std::filesystem::path& file, ReadOptions optio
   options.keeps_alpha = kernel.alpha != dropped;
   LoadedImage image = read_image(file, options);
   if (image.alpha.view().data == nullptr || kernel.alpha == carried) return image;
-  if (kernel.alpha == presumed_still) {
-    image.notes.emplace_back(
-        "Its alpha stays where it is. A kernel that moves pixels needs four channels in and out.");
-  } else if (kernel.alpha == given_to_kernel) {
+  if (kernel.alpha == given_to_kernel) {
     image.pixels = with_alpha(image);
     if (!kernel.formats.output.has_alpha()) image.alpha = {};
   } else {

@@ -43,10 +43,13 @@ struct KernelResult {
   bool is_wrong = false;  ///< Then it is saved only if that replaces nothing.
   double white = 1;       ///< These two are as in Carried.
   double gain = 1;
+  PackedImage moved_alpha;  ///< If there is one, it replaces the source's.
 };
 
-/// Takes a file's pixels, which it may use up, to their result.
-using ConvertOne = std::function<KernelResult(PackedImage pixels, const Conversion&)>;
+/// Takes a file's pixels, which it may use up, to their result. The alpha is null unless the result
+/// is to have it.
+using ConvertOne =
+    std::function<KernelResult(PackedImage pixels, PixelView alpha, const Conversion&)>;
 
 /// The kernel crashed or hung on one image, or cannot take it, and may yet convert the others.
 struct FailedOnImage : Error {
@@ -55,8 +58,7 @@ struct FailedOnImage : Error {
 
 /// What becomes of a file's alpha on its way through a kernel.
 enum class SourceAlpha {
-  carried,          ///< It goes round the kernel, to the same places in the result.
-  presumed_still,   ///< The same, though the kernel might move its pixels.
+  carried,          ///< It goes round the kernel, and into the result.
   given_to_kernel,  ///< The kernel reads it, and answers for it.
   blended_first,    ///< It has no place in the result, so the kernel gets the image on white.
   dropped,          ///< The result is no picture.

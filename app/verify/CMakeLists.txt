@@ -1,7 +1,7 @@
 lumascope_layer(verify
   SOURCES audit.cpp case_runner.cpp clip_check.cpp clip_report.cpp
           convert.cpp empty_pass.cpp first_look.cpp guards.cpp input_bounds.cpp
-          int_limit.cpp oracles.cpp parts.cpp variations.cpp
+          int_limit.cpp moved_alpha.cpp oracles.cpp parts.cpp variations.cpp
           other_launches.cpp reference.cpp reproduction.cpp
           run_checker.cpp sweep.cpp sweep_steps.cpp sweep_plan.cpp sweep_report.cpp
           cost.cpp cost_report.cpp

@@ -5,6 +5,7 @@
 #include "os/interrupt.hpp"
 #include "verify/convert.hpp"
 #include "verify/diagnosis/against_reference.hpp"
+#include "verify/empty_pass.hpp"
 #include "verify/input_bounds.hpp"
 #include "verify/parts.hpp"
 #include "verify/sweep.hpp"
@@ -183,6 +184,7 @@ ClipReport check_clip(Backend& backend, Kernel& kernel, const Job& job, const Cl
   std::shared_ptr<const Frame> frame = first_frame_of(reader, plan.first);
   ClipReport report{plan.file, job.kernel().name(), job.on(Source::of(frame, plan.file))};
   FrameChecker checker(backend, kernel, report.notes);
+  PassEvidence evidence;
   Stopwatch since_first;
   try {
     for (; frame; frame = reader.next()) {
@@ -191,6 +193,7 @@ ClipReport check_clip(Backend& backend, Kernel& kernel, const Job& job, const Cl
       const SweepCase outcome = checker.check(own);
       if (!outcome.passed() && report.tally.failed() == 0) report.job = own;
       report.tally.add(frame->index, outcome.passed());
+      evidence.add(own, outcome.audit);
       if (each) each({own, outcome, checker.workspace(), reader});
       if (report.tally.checked() == 1) since_first = {};
       report.seconds = since_first.seconds();
@@ -199,6 +202,7 @@ ClipReport check_clip(Backend& backend, Kernel& kernel, const Job& job, const Cl
     report.is_finished = !frame || report.tally.checked() == plan.count;
     report.is_whole = !frame && plan.first == 0;
     report.error = reader.damage();
+    if (!report.error && report.tally.failed() == 0) report.error = evidence.why_empty(job);
   } catch (const DamagedClip& damage) {
     report.is_finished = true;
     report.error = damage;

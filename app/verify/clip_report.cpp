@@ -1,6 +1,14 @@
 #include "verify/clip_report.hpp"
 
 namespace lumascope {
+namespace {
+
+const char* why_stopped(const ClipReport& report) {
+  if (!report.error) return "stopped";
+  return report.error->code() == ErrorCode::in_doubt ? "in doubt" : "ended by an error";
+}
+
+}  // namespace
 
 Check ClipReport::verdict() const {
   if (tally.failed() > 0) return Check::failed;
@@ -20,8 +28,7 @@ std::string outcome_of(const ClipReport& report) {
   }
   if (report.tally.checked() == 0) return "no verdict, no frame could be checked";
   if (report.verdict() == Check::not_run)
-    return formatted("no verdict, {} after {} without a failure",
-                     report.error ? "ended by an error" : "stopped", frames);
+    return formatted("no verdict, {} after {} without a failure", why_stopped(report), frames);
   const char* word = report.job.is_unjudged() ? "UNJUDGED values, and no other fault," : "PASS";
   if (!report.is_whole) return formatted("{} on {} of a longer clip", word, frames);
   return formatted("{} on {} {}", word, report.tally.checked() > 1 ? "all" : "its", frames);

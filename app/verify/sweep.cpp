@@ -227,7 +227,9 @@ SweepReport run_sweep(Backend& backend, Kernel& kernel, const SweepPlan& plan,
     report.profile = kernel.profile();
     if (!report.cases.empty()) follow_up(runner, plan, progress, report);
     try_images(runner, steps, plan, parts, report);
-    if (report.failures() == 0) report.error = why_pass_is_empty(plan.job, report.cases);
+    PassEvidence evidence;
+    for (const SweepCase& one : report.cases) evidence.add(plan.job.on(one.size), one.audit);
+    if (report.failures() == 0) report.error = evidence.why_empty(plan.job);
     if (!report.cases.empty()) sweep_variations(backend, kernel, plan, parts, stop, report);
     add_cost(plan, kernel, report);
   } catch (const Interrupted&) {

@@ -6,6 +6,7 @@ import unittest
 
 import host_kernels as k
 import numpy as np
+from clips import y4m
 from harness import QUICK, SANITIZED, ProgramTest
 from PIL import Image
 
@@ -297,10 +298,34 @@ class EmptyPasses(JobTest):
         self.assertIn("--atol 0", self.run_program(*flags, code=3).stderr)
         self.run_program(*flags, "--atol", 0, code=1)
 
+    def test_no_mode_passes_it_or_lets_it_replace_a_file(self):
+        mask = "def reference(image):\n    return image > 128\n"
+        right = solve("for (int i = 0; i < n; ++i) out[i] = in[i] > 128;")
+        frame = np.random.default_rng(1).integers(0, 256, (3, 18, 34), np.uint8)
+        self.write("a.y4m", y4m([frame] * 2))
+        Image.fromarray(frame[0]).save(self.folder / "a.png")
+        for mode in [
+            ("--bench", *QUICK, *SIZE),
+            ("--bench", "--pipeline", *QUICK, *SIZE, "--window", "64"),
+            ("--check", "a.y4m"),
+            ("a.y4m", "-o", "out.y4m"),
+            ("a.png", "-o", "out.png"),
+            (*SIZE, "-o", "out.npy"),
+        ]:
+            with self.subTest(mode):
+                self.run_program(*mode, *self.flags(right, mask))
+                saved = {path: path.read_bytes() for path in self.folder.glob("out.*")}
+                flags = self.flags(right.replace("> 128", "<= 128"), mask)
+                result = self.run_program(*mode, *flags, code=3)
+                self.assertIn("--atol 0", result.stdout + result.stderr)
+                self.assertNotIn("PASS", result.stdout + result.stderr)
+                self.assertTrue(saved == {path: path.read_bytes() for path in saved})
+
     def test_a_border_must_leave_a_pixel(self):
         flags = ("--check", *self.flags(solve("(void)n;"), "median"), "--arg", "radius=1", *SIZE)
         self.assertIn("no pixel", self.run_program(*flags, "--skip-border", 9, code=3).stderr)
         self.run_program(*flags, "--skip-border", 8, code=1)
+        self.run_program(*flags[1:], "--skip-border", 9, "-o", "out.png", code=3)
 
     def test_a_leak_between_the_images_of_a_batch_shows(self):
         below = "import numpy as np\ndef reference(image):\n"
@@ -335,6 +360,43 @@ class TransparentSources(JobTest):
         expected = np.where(self.source[..., 3:] > 0, self.source[..., :3], 255)
         saved = np.asarray(Image.open(self.folder / "b.png"))
         np.testing.assert_array_equal(saved, expected.repeat(2, 0).repeat(2, 1))
+
+    def saved_by(self, sample):
+        """What -o makes of a.png, and says, with a kernel that takes no alpha."""
+        body = f"""const auto at = [&](int x, int y, int c) {{
+            return x < 0 || x >= width || y < 0 || y >= height ? 0 : in[3 * (y * width + x) + c];
+          }};
+          for (int y = 0; y < height; ++y) for (int x = 0; x < width; ++x)
+            for (int c = 0; c < 3; ++c) out[3 * (y * width + x) + c] = {sample};"""
+        flags = self.flags(solve(body, "rgb8:rgb8"), "none")
+        said = self.run_program(*flags, "a.png", "-o", "b.png").stderr
+        return np.asarray(Image.open(self.folder / "b.png")), said
+
+    def test_alpha_follows_pixels_that_are_moved(self):
+        self.source[..., 3] = np.arange(48).reshape(6, 8) * 5
+        Image.fromarray(self.source).save(self.folder / "a.png")
+        inverted = self.source ^ np.array([255, 255, 255, 0], np.uint8)
+        shifted = np.hstack([self.source[:, 1:], np.tile([0, 0, 0, 255], (6, 1, 1))])
+        for sample, expected in [
+            ("at(x, height - 1 - y, c)", self.source[::-1]),
+            ("255 - at(width - 1 - x, y, c)", inverted[:, ::-1]),
+            ("at(x + 1, y, c)", shifted),
+        ]:
+            with self.subTest(sample):
+                saved, said = self.saved_by(sample)
+                np.testing.assert_array_equal(saved, expected)
+                self.assertIn("moves pixels, so", said)
+
+    def test_alpha_stays_under_a_filter_and_a_doubt_is_told(self):
+        for sample, is_in_doubt in [
+            ("at(x, y, c) * at(x, y, c) / 255", False),
+            ("(at(x - 1, y, c) + at(x, y, c) + at(x + 1, y, c)) / 3", False),
+            ("at(x, y, 0) - at(x, y, 1) & 255", True),
+        ]:
+            with self.subTest(sample):
+                saved, said = self.saved_by(sample)
+                np.testing.assert_array_equal(saved[..., 3], self.source[..., 3])
+                self.assertEqual("alpha" in said, is_in_doubt, said)
 
     def test_counts_are_not_blended(self):
         counts = solve("for (int i = 0; i < n; ++i) ++out[in[i]];", "gray8:gray32")

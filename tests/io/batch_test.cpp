@@ -39,7 +39,7 @@ class Batch : public FileTest {
     const auto caller = std::this_thread::get_id();
     convert_files(
         plan_conversions(inputs, folder / "out/deep/", format), {}, KernelInput{},
-        [&](PackedImage rgb, const Conversion&) { return KernelResult{to_gray(rgb)}; },
+        [&](PackedImage rgb, PixelView, const Conversion&) { return KernelResult{to_gray(rgb)}; },
         [&](const ConversionResult& result) {
           EXPECT_EQ(std::this_thread::get_id(), caller);
           results.push_back(result);
