@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._C import _functorch
 from torch._C._dynamo.guards import _empty_strided_cuda, _reinterpret_tensor
 from torch.autograd import forward_ad
 from torch.autograd.graph import increment_version
@@ -19,7 +20,7 @@ from torch.utils.dlpack import to_dlpack
 
 from lumascope import _native
 from lumascope._request import choose_dtype, read_list_request, read_request, read_weights
-from lumascope._torch_gradients import Differentiable, backward, remember, weighted_sum
+from lumascope._torch_gradients import backward, remember, weighted_sum
 
 _NAMES = ("uint8", "uint16", "float16", "bfloat16", "float32")
 _DTYPES = {key: getattr(torch, name) for name in _NAMES for key in (name, getattr(torch, name))}
@@ -90,13 +91,22 @@ def _operator_for(image: Tensor, dtype: torch.dtype) -> Any:
         return torch.ops.lumascope.rgb_to_gray
     if not dtype.is_floating_point:
         return lambda image, *options: torch.ops.lumascope.rgb_to_gray(image.detach(), *options)
-    # torch.compile cannot trace a function's own forward mode, and fuses the plain sum anyway.
-    return weighted_sum if is_compiling() else Differentiable.apply
+    # An operator cannot give these their derivatives, and an autograd.Function loses a term when
+    # forward mode is nested.
+    return weighted_sum
 
 
 def _is_transformed() -> bool:
-    """Whether torch.func or forward mode is at work."""
-    return bool(forward_ad._current_level >= 0 or torch._C._are_functorch_transforms_active())
+    """Whether forward mode is at work, or torch.func with more than vmap."""
+    if forward_ad._current_level >= 0:
+        return True
+    if not torch._C._are_functorch_transforms_active():
+        return False
+    # torch.compile cannot look at the transforms, and fuses the plain sum anyway.
+    return is_compiling() or any(
+        transform.key() != _functorch.TransformType.Vmap
+        for transform in _functorch.get_interpreter_stack()
+    )
 
 
 def _share(arrays: list[Any]) -> list[Any]:

@@ -33,19 +33,3 @@ def weighted_sum(
 
 def _as_stored(weights: Sequence[float], is_blue_first: bool) -> Sequence[float]:
     return weights[::-1] if is_blue_first else weights
-
-
-class Differentiable(torch.autograd.Function):  # type: ignore[misc]
-    """The operator as torch.func and forward mode need it. An operator can offer them neither."""
-
-    generate_vmap_rule = True
-    setup_context = staticmethod(remember)
-    backward = staticmethod(backward)
-
-    @staticmethod
-    def forward(image: Tensor, *options: Any) -> Tensor:
-        return torch.ops.lumascope.rgb_to_gray(image, *options)
-
-    @staticmethod
-    def jvp(ctx: Any, tangent: Tensor, *_: None) -> Tensor:
-        return weighted_sum(tangent, *ctx.options)

@@ -154,6 +154,12 @@ class Operator(TorchCase, unittest.TestCase):
             "jacfwd": lambda f, x: func.jacfwd(f)(x),
             "jvp": lambda f, x: func.jvp(f, (x,), (x[:, :, :1, :1].expand_as(x),))[1],
             "hessian": lambda f, x: func.hessian(lambda y: f(y).sum())(x),
+            "jvp of jvp": lambda f, x: func.jvp(
+                lambda y: func.jvp(lambda z: f(z * z), (y,), (x,))[1], (x,), (x,)
+            )[1],
+            "jvp of vmap": lambda f, x: func.jvp(func.vmap(f), (x,), (x,))[1],
+            "jacfwd of jacfwd": lambda f, x: func.jacfwd(func.jacfwd(lambda y: f(y).sum()))(x),
+            "functionalize": lambda f, x: func.functionalize(f)(x),
         }.items():
             with self.subTest(name):
                 self.assert_like_plain_pytorch(transform)
