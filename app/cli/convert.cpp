@@ -94,9 +94,7 @@ class Converter {
 
   KernelResult record(Converted result, ConvertedFile& file) {
     if (result.audit && result.audit->passed()) {
-      PassEvidence evidence;
-      evidence.add(job_.on(file.size), *result.audit);
-      if (const std::optional<Error> why = evidence.why_empty(job_)) throw_error(*why);
+      if (const auto why = why_pass_is_empty(job_.on(file.size), *result.audit)) throw_error(*why);
     }
     file.out_size = result.image.size();
     file.audit = result.audit;

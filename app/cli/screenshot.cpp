@@ -43,6 +43,7 @@ FramesReport run_frames(ui::Viewer& viewer, int frames) {
   if (!report.error && report.sweep && report.sweep->error &&
       report.sweep->error->code() == ErrorCode::reference_failed)
     report.error = report.sweep->error;
+  if (!report.error) report.error = last.doubt();
   if (const ClipPlayer* clip = session.workbench.clip()) {
     report.clip = clip->report();
     if (!report.error) report.error = clip->error();

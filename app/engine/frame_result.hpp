@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/series.hpp"
+#include "verify/empty_pass.hpp"
 #include "verify/sweep.hpp"
 
 namespace lumascope {
@@ -50,11 +51,6 @@ struct KernelStatus {
       if (std::ranges::count(all, note) == 0) all.push_back(note);
     }
     return all;
-  }
-  /// Says why the kernel is right by one reading and wrong by another, if it is. Otherwise null.
-  const Error* doubt() const {
-    const std::optional<Error>& found = error() || !sweep ? error() : sweep->error;
-    return found && found->code() == ErrorCode::in_doubt ? &*found : nullptr;
   }
   bool can_run() const { return has_build && !fault && !lacks_reference; }
   /// The one that matters most, if there is any.
@@ -131,6 +127,18 @@ struct FrameResult {
   bool has_output() const { return examination || is_outdated; }
   std::optional<Audit> audit() const {
     return examination ? std::optional(examination->audit()) : std::nullopt;
+  }
+  /// Says why there can be no verdict, if the kernel is right by one reading and wrong by another,
+  /// or if its PASS would prove nothing.
+  std::optional<Error> doubt() const {
+    const std::optional<Error>& found =
+        status.error() || !status.sweep ? status.error() : status.sweep->error;
+    if (found) return found->code() == ErrorCode::in_doubt ? found : std::nullopt;
+    // The sweep cannot use a golden image, so this frame is all the evidence.
+    if (!job.oracle().is_for_one_input() || !examination || !examination->audit().passed() ||
+        status.fails_elsewhere())
+      return std::nullopt;
+    return why_pass_is_empty(job, examination->audit());
   }
 };
 

@@ -61,9 +61,14 @@ FinishedRun LoadedKernel::run(const Job& job, const std::optional<Workspace>& sh
 
 bool LoadedKernel::can_keep_checker(const Job& job, bool in_place) const {
   if (!last_job_ || last_job_->id() == job.id()) return last_job_.has_value();
-  // Another job may have other shown images of the same size. With other arguments a kernel may
-  // stray where it did not before, and its other parts need judging for each job.
-  return !in_place && layout_of(*last_job_) == layout_of(job) &&
+  // Another job may have other shown images of the same size. On another picture or with other
+  // arguments a kernel may stray where it did not before, and its other parts need judging for each
+  // job.
+  const Source& before = last_job_->source();
+  const Source& now = job.source();
+  const bool is_same_picture = before.file == now.file && before.image == now.image &&
+                               before.pattern.pattern == now.pattern.pattern;
+  return !in_place && is_same_picture && layout_of(*last_job_) == layout_of(job) &&
          last_job_->arguments() == job.arguments() && job.parts().size() == 1 &&
          last_job_->parts().size() == 1;
 }

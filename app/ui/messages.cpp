@@ -48,9 +48,9 @@ void draw_build_error(Session& session, const Error& error, bool runs_on) {
 
 void draw_messages(Session& session, Rect canvas) {
   const KernelStatus& status = session.frame().status;
-  const Error* doubt = status.doubt();
+  const std::optional<Error> doubt = session.frame().doubt();
   const std::optional<float> loading = session.workbench.gallery().progress();
-  if (session.notices.all().empty() && !status.error() && doubt == nullptr && !loading) return;
+  if (session.notices.all().empty() && !status.error() && !doubt && !loading) return;
 
   const ImVec2 room = to_vec(canvas.size);
   const float width = std::max(1.0F, std::min(scaled(760), room.x - scaled(32)));
@@ -60,9 +60,9 @@ void draw_messages(Session& session, Rect canvas) {
   begin_floating("messages", nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize |
                      ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
-  if (doubt != nullptr) draw_message("There is no verdict", kCaution, doubt->what());
+  if (doubt) draw_message("There is no verdict", kCaution, doubt->what());
   // A compiler, or Python, points at a column with a mark on the next line.
-  if (status.fault && &*status.fault != doubt) {
+  if (status.fault && status.fault != doubt) {
     const std::string_view text = status.fault->what();
     const bool is_kernels = status.fault->blames_kernel();
     draw_message(is_kernels ? "The kernel has stopped" : "The kernel cannot run on this image",
@@ -72,7 +72,7 @@ void draw_messages(Session& session, Rect canvas) {
   if (status.reference_error)
     draw_message("The reference has failed", kCaution, status.reference_error->what(),
                  fixed_width_font());
-  if (status.build_error && &*status.build_error != doubt)
+  if (status.build_error && status.build_error != doubt)
     draw_build_error(session, *status.build_error, status.can_run());
   for (const Notices::Notice& notice : session.notices.all()) {
     draw_message(notice.is_error ? "Error (Esc dismisses)" : nullptr, kBad, notice.text);

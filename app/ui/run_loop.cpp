@@ -38,7 +38,7 @@ bool is_ui_active() {
 /// PASS only when nothing speaks against it and nothing is still to be heard.
 const char* verdict_for_title(const Session& session) {
   const KernelStatus& status = session.frame().status;
-  if (status.doubt() != nullptr) return " · NO VERDICT";
+  if (session.frame().doubt()) return " · NO VERDICT";
   if (status.reference_error) return " · REFERENCE FAILED";
   if (status.build_error) return " · BUILD FAILED";
   if (status.fault) return status.fault->blames_kernel() ? " · FAULT" : "";

@@ -41,7 +41,7 @@ Look Session::look_of_result() const {
 
 Check Session::verdict() const {
   const KernelStatus& status = frame().status;
-  if (status.doubt() != nullptr) return Check::not_run;
+  if (frame().doubt()) return Check::not_run;
   if (has_wrong_run()) return Check::failed;
   if (const std::optional<Error>& error = status.error()) return verdict_after(*error);
   if (workbench.clip() != nullptr && workbench.clip()->error()) return Check::not_run;

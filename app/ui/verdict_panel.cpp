@@ -17,7 +17,7 @@ struct Headline {
 Headline headline_of(const Session& session) {
   const KernelStatus& status = session.frame().status;
   const bool is_stale = status.build_error.has_value();
-  if (status.doubt() != nullptr) return {"NO VERDICT", kCaution};
+  if (session.frame().doubt()) return {"NO VERDICT", kCaution};
   if (session.frame().examination) {
     const Job& job = session.frame().job;
     std::string remark =

@@ -28,4 +28,10 @@ std::optional<Error> PassEvidence::why_empty(const Job& job) const {
                 job.kernel().name(), largest_error_, largest_value));
 }
 
+std::optional<Error> why_pass_is_empty(const Job& job, const Audit& audit) {
+  PassEvidence evidence;
+  evidence.add(job, audit);
+  return evidence.why_empty(job);
+}
+
 }  // namespace lumascope

@@ -22,4 +22,7 @@ class PassEvidence {
   float largest_value_ = 0;
 };
 
+/// The same of a single run that has passed.
+std::optional<Error> why_pass_is_empty(const Job& job, const Audit& audit);
+
 }  // namespace lumascope

@@ -183,7 +183,11 @@ void add_cost(const SweepPlan& plan, Kernel& kernel, SweepReport& report) {
 
 void add_notes(const SweepPlan& plan, const Kernel& kernel, SweepReport& report) {
   if (report.limit) report.diagnosis.insert(report.diagnosis.begin(), report.limit->cause);
-  if (plan.job.is_unjudged()) {
+  if (plan.leaves_values_to_frames) {
+    report.notes.emplace_back(
+        "The golden image judges only this input. At other sizes, only bounds, races, unwritten "
+        "pixels and repeatability were checked.");
+  } else if (plan.job.is_unjudged()) {
     report.notes.emplace_back(
         "Nothing judged its values: only bounds, races, unwritten pixels and repeatability were "
         "checked. --reference names what the values should be.");

@@ -99,7 +99,8 @@ SweepPlan SweepPlan::full(const Job& job, BackendKind backend) {
 SweepPlan SweepPlan::quick(const Job& job) {
   SweepPlan plan = up_and_down(job, 300'000);
   // The frames have that input. The other sizes can still show where the kernel strays.
-  if (job.oracle().is_for_one_input()) plan.job = job.unjudged();
+  plan.leaves_values_to_frames = job.oracle().is_for_one_input();
+  if (plan.leaves_values_to_frames) plan.job = job.unjudged();
   plan.total_seconds = 10;
   plan.needs_every_size = true;
   return plan;

@@ -47,8 +47,9 @@ struct SweepPlan {
   Job job;
   /// After this long the remaining steps are left out, and there is no PASS.
   double total_seconds = INFINITY;
-  bool needs_every_size = false;  ///< There is no PASS if memory rules one out.
-  Sentences notes;                ///< On what the plan itself leaves out.
+  bool needs_every_size = false;         ///< There is no PASS if memory rules one out.
+  bool leaves_values_to_frames = false;  ///< A golden image judges those, and no other size.
+  Sentences notes;                       ///< On what the plan itself leaves out.
 
   bool is_variation = false;  ///< Of another plan, which has tried the rest.
 

@@ -70,13 +70,35 @@ def import_submission(source: Path, constants: Mapping[str, str], cache: Path) -
     return module
 
 
-def users_files(error: BaseException | None) -> set[str]:
-    """The modules that were imported, or failed to be, less installed packages and ours."""
+def modules_beside(source: Path) -> set[Path]:
+    """Those in its folder that it may import, even in a function that has not run yet."""
+    found, unread = set(), [source]
+    while unread:
+        names: list[str] = []
+        # A file that cannot be read or parsed is reported when it is imported.
+        with contextlib.suppress(OSError, SyntaxError, ValueError):
+            for node in ast.walk(ast.parse(unread.pop().read_bytes())):
+                if isinstance(node, ast.Import):
+                    names += [alias.name for alias in node.names]
+                elif isinstance(node, ast.ImportFrom) and node.module:
+                    names += [node.module, *(f"{node.module}.{a.name}" for a in node.names)]
+        for name in names:
+            path = source.parent.joinpath(*name.split("."))
+            for file in (path.with_suffix(".py"), path / "__init__.py"):
+                if file not in found and file.is_file():
+                    found.add(file)
+                    unread.append(file)
+    return found
+
+
+def users_files(source: Path, error: BaseException | None) -> set[str]:
+    """The modules that it imports, or failed to, less installed packages and ours."""
     files = [
         vars(module).get("__file__")
         for module in list(sys.modules.values())
         if isinstance(module, ModuleType)
     ]
+    files += map(str, modules_beside(source.absolute()))
     if error is not None:
         files += [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
         files.append(getattr(error, "filename", None))

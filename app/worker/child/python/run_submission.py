@@ -228,12 +228,12 @@ def main() -> None:
     for name in ("call", "loader", "numpy_reference", "tensors", "worker_api", "submission_error"):
         del sys.modules[name]
 
-    def load(variant: int, *arguments: Any) -> None:
+    def load(variant: int, source: bytes, *arguments: Any) -> None:
         variants[variant] = Submission(ordinal, chosen.cache)
         try:
-            variants[variant].load(*arguments)
+            variants[variant].load(source, *arguments)
         finally:
-            for file in users_files(sys.exc_info()[1]):
+            for file in users_files(Path(os.fsdecode(source)), sys.exc_info()[1]):
                 worker.lumascope_depends_on(os.fsencode(file))
 
     def prepare(variant: int, *arguments: Any) -> None:
