@@ -53,6 +53,10 @@ struct Analysis {
   Arguments values() const;
   /// Whether more of the work gets done if the number is larger.
   bool bounds(const Argument& number) const;
+  /// The same, for a number that counts neither channels nor images.
+  bool bounds_pixels(const Argument& number) const {
+    return number.role != Role::channels && number.role != Role::batch && bounds(number);
+  }
   /// Whether a table has room for no more than an alpha's weight besides the colours'.
   bool may_hold_weights(const Argument& table) const;
   /// The bytes that a pitch counts in, to go by how it moves an image.

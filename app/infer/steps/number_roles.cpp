@@ -184,8 +184,7 @@ class NumberReader {
   /// Whether it alone ends the work, and scales the source to fit, as a detector's input size does.
   bool is_side_of_square(const Argument& number) const {
     const auto is_other_limit = [&](const Argument& one) {
-      return &one != &number && one.role != Role::channels && one.role != Role::batch &&
-             analysis_.bounds(one);
+      return &one != &number && analysis_.bounds_pixels(one);
     };
     return analysis_.primary != images_.front() &&
            analysis_.effect(number, *images_.front()).scales() &&

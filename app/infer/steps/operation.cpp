@@ -197,8 +197,7 @@ bool has_one_out_side(const Analysis& analysis) {
   const auto is_other_limit = [&](const Argument& one) {
     using enum Role;
     return one.role == out_height || one.role == out_pixels || one.role == out_size ||
-           (one.role != out_width && one.role != channels && one.role != batch &&
-            analysis.bounds(one));
+           (one.role != out_width && analysis.bounds_pixels(one));
   };
   return side != nullptr && analysis.bounds(*side) && analysis.reading.has_bounds_check &&
          std::ranges::none_of(analysis.reading.arguments, is_other_limit);
