@@ -68,6 +68,10 @@ bool is_own_or_damaged(const fs::path& path, Output output) {
 
 }  // namespace
 
+bool is_own_result(const fs::path& file) {
+  return is_own_or_damaged(file, Output::result);
+}
+
 bool has_content(const fs::path& file) {
   std::error_code missing;
   return is_regular_file(file, missing) && file_size(file, missing) > 0 &&

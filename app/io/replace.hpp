@@ -20,6 +20,9 @@ inline constexpr std::string_view kJunitMark = R"(<testsuites name="lumascope")"
 /// wrote it as the same sort of output.
 void require_own_or_new(const std::filesystem::path& file, Output output);
 
+/// Whether -o wrote this image or array.
+bool is_own_result(const std::filesystem::path& file);
+
 /// Whether writing there would replace something. A pipe, a device or an empty file has nothing.
 bool has_content(const std::filesystem::path& file);
 

@@ -1,6 +1,7 @@
 #include "verify/oracles.hpp"
 
 #include "core/stopwatch.hpp"
+#include "io/replace.hpp"
 #include "job/further_inputs.hpp"
 #include "operations/operations.hpp"
 #include "verify/convert.hpp"
@@ -69,6 +70,12 @@ class GoldenImage final : public ImageOracle, public std::enable_shared_from_thi
     const ArgumentValue& read = file.begin()->second;
     const PixelFormat format = job.output().format;
     pixels_ = read.image ? repack(read.image->view(), format) : image_of_array(read, format);
+    // Other arrays hold stored values, as OpenCV's do, but -o has saved these with red first.
+    if (!read.image && format.is_blue_first() && is_own_result(name_)) {
+      PixelView saved = pixels_.view();
+      saved.format.order = format.has_alpha() ? ChannelOrder::rgba : ChannelOrder::rgb;
+      pixels_ = repack(saved, format);
+    }
   }
 
   std::string name() const override { return name_; }

@@ -403,6 +403,13 @@ class TransparentSources(JobTest):
         counts = counts.replace("unsigned char* out", "int* out")
         self.assertEqual(self.converted(counts, "histogram", "a.png").sum(), 48)
 
+    def test_a_blue_first_result_is_its_own_golden_array_and_so_are_its_stored_values(self):
+        kernel = solve("for (int i = 0; i < 3 * n; ++i) out[i] = in[i];", "bgr8:bgr8")
+        Image.fromarray(self.source[..., :3]).save(self.folder / "a.png")
+        np.save(self.folder / "stored.npy", self.converted(kernel, "none", "a.png")[..., ::-1])
+        for golden in ("out.npy", "stored.npy"):
+            self.assertEqual(self.check(kernel, golden, "a.png")["verdict"], "pass")
+
     def test_a_kernel_that_reads_alpha_gets_it_and_its_result_is_a_golden_image(self):
         kernel = solve("for (int i = 0; i < 3 * n; ++i) out[i] = in[i / 3 * 4 + 3];", "rgba8:rgb8")
         saved = self.converted(kernel, "none", "a.png")
