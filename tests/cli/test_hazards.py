@@ -57,6 +57,15 @@ class Emulated(HazardTests, ProgramTest):
         report = self.report("--screenshot", "s.png", "--window", "64", *file, code=1)
         self.assertEqual((report["wrong"], report["hazards"][0]["kind"]), (0, "race"))
 
+    def test_a_blend_into_the_output_is_told_how_to_work_in_place(self):
+        source = """__global__ void blend(const float* frame, float* mean, int n) {
+          const int i = blockIdx.x * blockDim.x + threadIdx.x;
+          if (i < n) mean[i] = 0.9f * mean[i] + 0.1f * frame[i];
+        }"""
+        flags = ("--check", self.write("k.cu", source), *self.backend, "--size", "8")
+        self.assertIn("--arg NAME=in_place", self.run_program(*flags, code=1).stdout)
+        self.run_program(*flags, "--arg", "mean=in_place")
+
     def test_a_copy_does_not_hide_what_nobody_wrote(self):
         source = """// lumascope: --pixels gray32f:gray32f --reference none
         __global__ void mask(const float* in, float* out, int n) {

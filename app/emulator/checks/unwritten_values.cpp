@@ -136,6 +136,9 @@ std::uint32_t UnwrittenValues::origin_of(const Warp& warp, const Instruction& in
     hazard.cure = is_shared ? "Shared memory is never cleared for you. Write every element that "
                               "will be read, then call __syncthreads()."
                             : "It does not start as zero. Set it before it is read or added to.";
+    // Of the buffers with no values, only an output has guard bands.
+    if (region->space == Space::global && region->slack > 0)
+      hazard.cure += " A bare kernel that is meant to update its image needs --arg NAME=in_place.";
     if (is_shared && early_exit_ && !is_update) {
       hazard.what += " Some threads of the block had left on @2, before the barrier.";
       hazard.cure =
