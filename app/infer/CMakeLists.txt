@@ -10,5 +10,6 @@ lumascope_layer(infer
           tiling/block_choice.cpp tiling/block_steps.cpp tiling/gauge.cpp
           arrangement.cpp entry.cpp host_formulas.cpp host_launch.cpp image_handles.cpp
           kernel_file.cpp launch_plan.cpp
-          launch_shape.cpp names.cpp own_arguments.cpp reading.cpp signature.cpp solve_reading.cpp
+          launch_shape.cpp names.cpp own_arguments.cpp plane_pitches.cpp reading.cpp signature.cpp
+          solve_reading.cpp
   USES lumascope_job lumascope_emulator)

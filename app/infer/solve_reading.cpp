@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "infer/names.hpp"
+#include "infer/plane_pitches.hpp"
 
 namespace lumascope::infer {
 namespace {
@@ -29,13 +30,8 @@ Signature usual_signature() {
 
 bool says_output(std::string_view name) {
   return has_part(name, {"out", "dst", "dest", "target", "result", "gray", "grey"}) ||
-         has_word(name, {"new", "ow", "oh", "dw", "dh", "dpitch", "dstep"});
-}
-
-/// 1 for chroma that is interleaved, or for U; 2 for V; otherwise 0.
-int chroma_plane_named(std::string_view name) {
-  if (has_word(name, {"v", "cr"})) return 2;
-  return has_word(name, {"u", "cb"}) || has_part(name, {"uv", "chroma", "cbcr"}) ? 1 : 0;
+         has_word(name,
+                  {"new", "ow", "oh", "dw", "dh", "dpitch", "dstep", "opitch", "ostep", "ostride"});
 }
 
 void take_given(Argument& argument, const ArgumentValue& given) {
@@ -76,6 +72,8 @@ class SolveReader {
     for (Argument& argument : all_) {
       if (argument.role == Role::unknown) settle_number(argument);
     }
+    share_out_planes(all_, formats_,
+                     [&](const Argument& pitch) { return owner_of(pitch) != nullptr; });
     settle_usual_sides();
     for (const Argument& argument : all_) {
       if (argument.role == Role::unknown) ask_for(argument);
@@ -173,7 +171,6 @@ class SolveReader {
 
   void settle_pitch(Argument& pitch, bool is_outputs, const Argument* owner) const {
     const PixelFormat format = is_outputs ? formats_.output : formats_.input;
-    const Encoding encoding = is_outputs ? formats_.output_encoding : formats_.input_encoding;
     // A pitch is in bytes, as CUDA has it. A stride of wider samples is as often in those.
     if (format.sample_bytes() > 1 && !has_part(pitch.name, {"pitch", "byte"})) ask_for(pitch);
     if (has_word(pitch.name, {"batch", "frame", "image"})) {
@@ -182,8 +179,6 @@ class SolveReader {
     }
     pitch.role = is_outputs ? Role::output_pitch : Role::input_pitch;
     if (owner != nullptr) pitch.plane = owner->plane;
-    if (pitch.plane == 0 && encoding.has_chroma_planes())
-      pitch.plane = chroma_plane_named(pitch.name);
   }
 
   /// Names that say nothing leave the two numbers of the usual four parameters in their order.

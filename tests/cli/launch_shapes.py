@@ -1,4 +1,4 @@
-"""Kernels whose launch is hard to tell, each with what its reading must say."""
+"""Right kernels whose launch is hard to tell, each with what its reading must say."""
 
 from typing import NamedTuple
 
@@ -193,15 +193,6 @@ SHAPES = {
             dst[y * width + x] = {src[y * pitch + x], u[c], v[c]};""",
         ),
         "pitch=input_pitch in bytes.*: i420:rgb8",
-    ),
-    "pitches_on_the_wrong_planes": Shape(
-        in_2d(
-            """k(const uint8_t* luma, int y_stride, const uint8_t* chroma, int uv_stride,
-                 uchar3* rgb, int width, int height)""",
-            """const uint8_t* uv = chroma + y / 2 * y_stride + (x & ~1);
-            rgb[y * width + x] = {luma[y * uv_stride + x], uv[0], uv[1]};""",
-        ),
-        "y_stride=input_pitch in bytes, .*uv_stride=input_pitch[a-z ]* of plane 2.*: nv12:rgb8",
     ),
     "to_nv12": Shape(
         in_2d(

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import numpy as np
 from bare_kernels import BYTES, KERNELS, in_2d
 from harness import EXAMPLES, ROOT, ProgramTest
 from launch_shapes import FLAT, OTHER_SIZES, SHAPES
@@ -272,6 +273,40 @@ class Inference(ProgramTest):
         for table in ("[1,2,1]", str([1] * 10)):
             given = ("--arg", "fWidth=3", "--arg", f"f={table}")
             self.refuses(source, *given, saying="reads 9 numbers of f")
+
+    def test_an_array_is_an_image_or_a_table_by_its_use(self):
+        np.save(self.folder / "a.npy", np.ones((3, 3), "f"))
+        for place, role in (("y * width + x", "input"), ("4", "table")):
+            source = in_2d(
+                "k(const float* in, const float* gain, float* out, int width, int height)",
+                f"out[y * width + x] = in[y * width + x] * gain[{place}];",
+            )
+            report = self.reading(source, "--arg", "gain=a.npy")
+            self.assertEqual(self.roles(report), f"input {role} output width height")
+
+    def test_pitches_that_are_mixed_up_are_not_read_to_suit(self):
+        nv12 = in_2d(
+            "k(const uint8_t* luma, const uint8_t* chroma, int A, int B, uchar3* rgb, "
+            "int width, int height)",
+            """const uint8_t* uv = chroma + y / 2 * {1} + (x & ~1);
+            rgb[y * width + x] = {luma[y * {0} + x], uv[0], uv[1]};""",
+        )
+        gray = in_2d(
+            "k(const uint8_t* src, int A, uint8_t* dst, int B, int width, int height)",
+            "dst[y * {1} + x] = 255 - src[y * {0} + x];",
+        )
+        check = ("--check", "k.cu", "--backend", "cpu", "--size", "34x18", "--generate", "noise")
+        for source, a, b in [
+            (nv12, "y_stride", "uv_stride"),
+            (nv12, "pitchY", "pitchC"),
+            (nv12, "linesize0", "linesize1"),
+            (gray, "ipitch", "opitch"),
+        ]:
+            named = source.replace("int A", f"int {a}").replace("int B", f"int {b}")
+            for first, second, code in [(a, b, 0), (b, a, 1), (b, b, 1)]:
+                with self.subTest(first=first, second=second):
+                    self.write("k.cu", named.replace("{0}", first).replace("{1}", second))
+                    self.run_program(*check, code=code)
 
     def test_a_grays_dpitch_is_its_outputs(self):
         source = BYTES.replace("int width", "size_t dpitch, int width")

@@ -32,7 +32,8 @@ void take_meaning(Argument& leaf, const ArgumentValue& given) {
     leaf.role = role->value;
   } else if (!is_pointer || given.text == "0") {
     leaf.role = Role::value;
-  } else if (given.is_table()) {
+  } else if (given.is_table() && (given.file.empty() || given.shape.size() == 1)) {
+    // A file with more axes may as well hold an image, which its use will tell.
     leaf.role = Role::table;
   } else if (given.file.empty()) {
     throw InputError("--arg: {} is a pointer, so it takes a role, a table, a file, or 0 for null",

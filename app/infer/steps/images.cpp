@@ -3,6 +3,7 @@
 #include <set>
 
 #include "infer/names.hpp"
+#include "infer/plane_pitches.hpp"
 #include "infer/probe/footprint.hpp"
 #include "infer/steps/coverage.hpp"
 
@@ -143,18 +144,6 @@ Ports::Input::Sizing sizing_of(Analysis& analysis, const Argument& input) {
   return sizing;
 }
 
-/// A pitch is of the plane that it is named for, even if the kernel uses it on another: that is a
-/// common mistake. One pointer may also come with a pitch for each of its planes.
-int plane_of_pitch(const Argument& pitch, Encoding encoding) {
-  const auto is_named = [&](const std::string& word) {
-    return has_word(pitch.name, {word, word + "pitch", word + "stride"});
-  };
-  if (is_named("uv") || is_named("chroma")) return std::max(pitch.plane, 1);
-  if (encoding.packing == Packing::i420 && is_named("u")) return 1;
-  if (encoding.packing == Packing::i420 && is_named("v")) return 2;
-  return is_named("y") || is_named("luma") ? 0 : pitch.plane;
-}
-
 void fill_ports(Analysis& analysis, std::span<Argument* const> more_inputs,
                 std::span<Argument* const> more_outputs) {
   Ports& ports = analysis.reading.ports;
@@ -182,12 +171,10 @@ void fill_ports(Analysis& analysis, std::span<Argument* const> more_inputs,
     if (owner == nullptr) continue;
     leaf.image = owner->image;
     leaf.plane = owner->plane;
-    const Formats& formats = analysis.reading.formats;
-    const Encoding encoding =
-        leaf.role == Role::input_pitch ? formats.input_encoding : formats.output_encoding;
-    if (is_pitch(leaf.role) && leaf.image == 0 && encoding.has_chroma_planes())
-      leaf.plane = plane_of_pitch(leaf, encoding);
   }
+  share_out_planes(
+      analysis.reading.arguments, analysis.reading.formats,
+      [&](const Argument& pitch) { return owner_by_name(analysis, pitch) != nullptr; });
   ports.takes_batches = analysis.has_batch_in_z || analysis.reading.find(Role::batch) != nullptr;
 }
 

@@ -29,11 +29,12 @@ Role side_of(Analysis& analysis, const Argument& number) {
       analysis.reading.arguments, [](const Argument& one) { return one.name.starts_with("s_"); });
   if (has_part(name, {"out", "dst", "dest", "target"}) ||
       (has_source_letter && name.starts_with("d_")) ||
-      has_word(name, {"new", "tgt", "o", "dw", "dh", "ow", "oh", "dpitch", "dstep", "dstride"}))
+      has_word(name, {"new", "tgt", "o", "dw", "dh", "ow", "oh", "dpitch", "dstep", "dstride",
+                      "opitch", "ostep", "ostride"}))
     return Role::output;
   if (has_part(name, {"input", "src", "source"}) || name.starts_with("s_") ||
-      has_word(name,
-               {"in", "old", "orig", "i", "sw", "sh", "iw", "ih", "spitch", "sstep", "sstride"}))
+      has_word(name, {"in", "old", "orig", "i", "sw", "sh", "iw", "ih", "spitch", "sstep",
+                      "sstride", "ipitch", "istep", "istride"}))
     return Role::input;
   // `rgb` and `gray` say which image only if it is a gray conversion.
   return has_signs_of_gray(analysis) ? side_named(stem_of(name)) : Role::unknown;
