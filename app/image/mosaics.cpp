@@ -104,18 +104,21 @@ PackedImage encode(PixelView picture, Encoding encoding, SampleType type) {
   return samples;
 }
 
-void overshoot_luma(PixelSpan samples, Size picture, Encoding encoding) {
+void overshoot_range(PixelSpan samples, Size picture, Encoding encoding) {
   const YuvCoding coding(encoding);
-  const auto [black, white] = coding.luma_range();
-  for_each_row({picture.width, picture.height / 2}, [&](int row) {
-    for (Point at{0, 2 * row + 1}; at.x < picture.width; ++at.x) {
-      const Point place = yuv_places(encoding.packing, picture, at)[0];
-      const double luma = load_pixel(samples, place)[0];
-      if (luma != black && luma != white) continue;
-      const double level = coding.nearest_level(luma == black ? 0 : 2 * white);
-      store_pixel(samples, place, {static_cast<std::uint32_t>(level)});
+  const auto overshoot = [&](Point pixel, int channel) {
+    const Point place = yuv_places(encoding.packing, picture, pixel)[channel];
+    const double level = load_pixel(samples, place)[0];
+    const YuvCoding::Limits range = coding.range_of(channel);
+    if (level > range.low && level < range.high) return;
+    const double end = coding.nearest_level(level <= range.low ? 0 : 2 * range.high);
+    store_pixel(samples, place, {static_cast<std::uint32_t>(end)});
+  };
+  for (int y = picture.height / 4 * 2; y < picture.height * 3 / 4; ++y) {
+    for (int x = 0; x < picture.width; ++x) {
+      for (const int channel : {0, 1, 2}) overshoot({x, y}, channel);
     }
-  });
+  }
 }
 
 }  // namespace lumascope

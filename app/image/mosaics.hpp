@@ -19,6 +19,10 @@ constexpr std::pair<double, double> luma_shares(YuvMatrix matrix) {
 class YuvCoding {
  public:
   using Triple = std::array<double, 3>;
+  struct Limits {
+    double low;
+    double high;
+  };
 
   explicit YuvCoding(Encoding encoding);
 
@@ -31,8 +35,11 @@ class YuvCoding {
   double nearest_level(double value) const;
   /// What U and V hold for a gray.
   double neutral() const { return neutral_; }
-  /// The luma of black and of white. Limited range leaves levels beyond both.
-  std::pair<double, double> luma_range() const { return {black_, black_ + luma_span_}; }
+  /// What the colours that RGB holds span of Y, U or V. Limited range leaves levels beyond it.
+  Limits range_of(int channel) const {
+    const double low = channel == 0 ? black_ : neutral_ - chroma_span_ / 2;
+    return {low, low + (channel == 0 ? luma_span_ : chroma_span_)};
+  }
 
  private:
   double red_;  ///< Its share of luma.
@@ -52,8 +59,8 @@ std::array<Point, 3> yuv_places(Packing packing, Size picture, Point pixel);
 /// Chroma is the mean of the pixels that share it.
 PackedImage encode(PixelView picture, Encoding encoding, SampleType type);
 
-/// Takes every other row's black to the lowest level of YUV, and its white to the highest. Video
-/// has such levels wherever an edge rings, though no picture encodes to them in limited range.
-void overshoot_luma(PixelSpan samples, Size picture, Encoding encoding);
+/// In the picture's third quarter, takes each sample at an end of its range to the lowest or the
+/// highest level. Video has such levels wherever an edge rings, though no colour encodes to them.
+void overshoot_range(PixelSpan samples, Size picture, Encoding encoding);
 
 }  // namespace lumascope

@@ -93,9 +93,11 @@ LUMASCOPE_PIXEL_CODE Rgb pattern_pixel(const PatternSpec& spec, Point at, Size s
 /// kernel that takes every pixel for opaque, or lets alpha into its gray.
 LUMASCOPE_PIXEL_CODE PixelBits pattern_bits(Pattern kind, Rgb colour, PixelFormat format) {
   PixelBits bits = nearest_pixel(colour, format);
-  if (kind == Pattern::noise && format.has_alpha())
-    bits[3] =
-        nearest_bits(pattern::noise(std::bit_cast<std::uint32_t>(colour.r), 0).r, format.type);
+  if (kind == Pattern::noise && format.has_alpha()) {
+    const float alpha = pattern::noise(std::bit_cast<std::uint32_t>(colour.r), 0).r;
+    // Real images have much of both ends, which floats would never hit by chance.
+    bits[3] = nearest_bits(alpha < 0.125F ? 0 : alpha > 0.875F ? 1 : alpha, format.type);
+  }
   return bits;
 }
 

@@ -22,7 +22,7 @@ void Source::write_to(Backend& backend, PixelSpan input, Encoding encoding) cons
     if (!image) make_cpu_passes()->generate(pattern, drawn.span());
     PackedImage samples = encode(image ? *image : drawn.view(), encoding, input.format.type);
     if (!image && pattern.pattern == Pattern::bars && encoding.is_yuv())
-      overshoot_luma(samples.span(), size, encoding);
+      overshoot_range(samples.span(), size, encoding);
     borrowing(samples.view()).write_to(backend, input);
     return backend.queue->wait();
   }

@@ -24,7 +24,8 @@ InputPicture::InputPicture(const Request& request, bool as_gray)
       size_(request.job().source().size),
       white_(full_scale(pixels_.format.type)),
       rounding_(request.chose("intermediate", "rounded") && is_integer(pixels_.format.type)),
-      blends_chroma_(request.chose("chroma", "linear")) {
+      blends_chroma_(request.chose("chroma", "linear")),
+      is_v_first_(request.chose("chroma_order", "vu")) {
   const Formats formats = request.job().formats();
   if (encoding_.is_bayer() || (encoding_.is_yuv() && request.choice("matrix").empty())) {
     request.refuse(formatted("does not take {}", to_string(formats.input, formats.input_encoding)));
@@ -60,7 +61,8 @@ Estimate InputPicture::at(Point pixel) const {
 }
 
 double InputPicture::sample(Point pixel, int channel) const {
-  const Point place = yuv_places(encoding_.packing, size_, pixel)[channel];
+  const Point place = yuv_places(encoding_.packing, size_,
+                                 pixel)[is_v_first_ && channel > 0 ? 3 - channel : channel];
   return load_pixel(pixels_, place)[0];
 }
 
@@ -85,14 +87,29 @@ Estimate InputPicture::decoded(Point pixel) const {
   const double luma = sample(pixel, 0);
   const double u = gray_weights_ ? neutral : chroma(pixel, 1);
   const double v = gray_weights_ ? neutral : chroma(pixel, 2);
-  const auto [red, green, blue] = coding_.to_rgb({luma, u, v});
-  // Many kernels clamp luma to its range first, as OpenCV's max(Y - 16, 0) does, and many do not.
-  const auto [darkest, lightest] = coding_.luma_range();
-  const double overshoot = std::abs(luma - std::clamp(luma, darkest, lightest));
-  const Estimate colour{{red * white_, green * white_, blue * white_, white_},
-                        kCoefficientError * (luma + std::abs(u - neutral) + std::abs(v - neutral)) +
-                            rounding_ + overshoot * white_ / (lightest - darkest)};
-  return clamps_before_ ? clamped(colour) : colour;
+  const auto colour_of = [&](const YuvCoding::Triple& yuv) {
+    const auto [red, green, blue] = coding_.to_rgb(yuv);
+    const Estimate colour{{red * white_, green * white_, blue * white_, white_}};
+    return clamps_before_ ? clamped(colour) : colour;
+  };
+  const YuvCoding::Triple yuv{luma, u, v};
+  Estimate colour = colour_of(yuv);
+  colour.leeway =
+      kCoefficientError * (luma + std::abs(u - neutral) + std::abs(v - neutral)) + rounding_;
+  // Many kernels clamp a sample to its range first, as OpenCV's max(Y - 16, 0) does, and many do
+  // not.
+  for (int channel = 0; channel < 3; ++channel) {
+    YuvCoding::Triple legal = yuv;
+    const YuvCoding::Limits range = coding_.range_of(channel);
+    legal[channel] = std::clamp(yuv[channel], range.low, range.high);
+    if (legal == yuv) continue;
+    const Estimate other = colour_of(legal);
+    double change = 0;
+    for (int c = 0; c < 3; ++c)
+      change = std::max(change, std::abs(other.channels[c] - colour.channels[c]));
+    colour.leeway += change;
+  }
+  return colour;
 }
 
 Estimate InputPicture::clamped(Estimate colour) const {

@@ -43,6 +43,7 @@ class InputPicture {
   double rounding_;
   std::optional<Weights> gray_weights_;
   bool blends_chroma_;
+  bool is_v_first_;
   bool clamps_before_;
   bool clamps_after_;
 };

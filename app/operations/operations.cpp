@@ -66,6 +66,7 @@ const Options kBlurOptions = joined(kWindowOptions, Options{kFilteredAlpha});
 const Options kColourOptions{{"matrix", {"format", "bt601", "bt709", "bt2020"}},
                              {"range", {"format", "limited", "full"}},
                              {"chroma", {"nearest", "linear"}},
+                             {"chroma_order", {"uv", "vu"}},
                              {"alpha_channel", {"copied", "opaque"}},
                              kValues,
                              kIntermediate};

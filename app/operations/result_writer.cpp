@@ -91,6 +91,7 @@ void write_yuv(const Request& request, const RowMaker& make_row, RightResult& re
   const Size sampled = request.chose("subsampling", "first")  ? Size{1, 1}
                        : request.chose("subsampling", "left") ? Size{1, cell.height}
                                                               : cell;
+  const bool is_v_first = request.chose("chroma_order", "vu");
   const auto yuv_of = [&](const Estimate& colour) {
     const auto [red, green, blue, alpha] = colour.channels;
     return coding.to_yuv({red / white, green / white, blue / white});
@@ -111,7 +112,8 @@ void write_yuv(const Request& request, const RowMaker& make_row, RightResult& re
           Estimate mean;
           for (int i = 0; i < sampled.pixels(); ++i)
             mean.add(1.0 / sampled.pixels(), rows[i / sampled.width][x + i % sampled.width]);
-          for (const int channel : {1, 2}) store({x, top}, channel, yuv_of(mean)[channel]);
+          for (const int channel : {1, 2})
+            store({x, top}, is_v_first ? 3 - channel : channel, yuv_of(mean)[channel]);
         }
       });
 }

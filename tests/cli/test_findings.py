@@ -150,7 +150,7 @@ class Places(FindingTest):
         self.is_told("uses `filter` transposed", convolve("4 + 3 * dx + dy"), right, *table)
 
     def test_u_for_v(self):
-        self.is_told("It takes U for V", from_nv12(u=1, v=0), "yuv")
+        self.is_told("It takes U for V.* passes with chroma_order=vu", from_nv12(u=1, v=0), "yuv")
 
     def test_luma_that_is_left_at_limited_range(self):
         self.is_told("Its luma is wrong.* limited range", from_nv12(luma="at(x, y)"), "yuv")
@@ -210,15 +210,19 @@ class Levels(FindingTest):
         self.is_told("The result has limited range.* passes with range=full", kernel, "yuv")
         self.is_told("stretched as if from limited range", from_nv12(), kernel)
 
-    def test_luma_beyond_black_may_be_clamped_but_must_not_wrap(self):
+    def test_samples_beyond_their_range_may_be_clamped_but_must_not_wrap(self):
         frame = np.random.default_rng(1).integers(0, 256, (3, 34, 70), np.uint8)
         self.write("a.nv12", frame[:, :17].tobytes())
         clamps = from_nv12(luma="1.164f * std::max(at(x, y) - 16, 0.f)")
         self.passes(clamps, "yuv")
         self.run_program("--check", "k.cpp", "--reference", "yuv", "a.nv12", "--size", "70x34")
-        wraps = from_nv12(luma="1.164f * uint8_t(in[y * width + x] - 16)")
-        cases = self.report(*self.flags(wraps, "yuv"), code=1)["cases"]
-        self.assertEqual({one["pattern"] for one in cases if one["verdict"] == "fail"}, {"bars"})
+        for wrong in (
+            from_nv12(luma="1.164f * uint8_t(in[y * width + x] - 16)"),
+            from_nv12(luma="1.164f * __builtin_fabsf(at(x, y) - 16)"),
+            from_nv12().replace("uv[0] - 128", "uint8_t(uv[0] - 16) - 112"),
+        ):
+            cases = self.report(*self.flags(wrong, "yuv"), code=1)["cases"]
+            self.assertEqual({c["pattern"] for c in cases if c["verdict"] == "fail"}, {"bars"})
 
     def test_another_padding(self):
         kernel = letterbox("out[y * out_width + x] = 128")
