@@ -1,7 +1,5 @@
 #include "verify/moved_alpha.hpp"
 
-#include <atomic>
-
 #include "image/samples.hpp"
 #include "os/parallel.hpp"
 #include "verify/convert.hpp"
@@ -73,21 +71,44 @@ class LevelTracer {
     return saturate(along / length);
   }
 
-  /// Failed if black or white turns up where the other was. A blur only brings them near half way.
+  /// Failed if black turns up where white was, and white where black was. A blur only brings them
+  /// near half way, and an erosion or a threshold lets only one of them spread.
   Check keeps_in_place(const GrayPicture& stripes) {
     const PackedImage result = result_of(stripes);
-    std::atomic<bool> has_level = false;
-    std::atomic<bool> has_moved = false;
-    for_each_row(result.size(), [&](int y) {
-      Check row = Check::not_run;
-      for (Point at{0, y}; at.x < result.size().width; ++at.x) {
-        if (const std::optional<float> level = level_in(result, at))
-          row = either_try(row, check_that(std::abs(*level - stripes(at)) < 0.75F));
+    bool has_level = false;
+    Range change{0, 0};
+    for (Point at; at.y < result.size().height; ++at.y) {
+      for (at.x = 0; at.x < result.size().width; ++at.x) {
+        const std::optional<float> level = level_in(result, at);
+        if (!level) continue;
+        has_level = true;
+        change = {std::min(change.low, *level - stripes(at)),
+                  std::max(change.high, *level - stripes(at))};
       }
-      if (row != Check::not_run) has_level = true;
-      if (row == Check::failed) has_moved = true;
-    });
-    return has_level ? check_that(!has_moved) : Check::not_run;
+    }
+    return has_level ? check_that(change.low > -0.75F || change.high < 0.75F) : Check::not_run;
+  }
+
+  /// It goes through one bit at a time, since black and white are all that a tone curve leaves
+  /// alone. A margin that the kernel fills becomes transparent.
+  PackedImage carry(PixelView alpha) {
+    const Size size = alpha.size;
+    const unsigned opaque = alpha.format.type == SampleType::u8 ? 0xFF : 0xFFFF;
+    std::vector<float> sums(size.pixels());
+    const auto sum_at = [&](Point at) -> float& {
+      return sums[std::int64_t{at.y} * size.width + at.x];
+    };
+    for (unsigned bit = 1; bit < opaque; bit *= 2) {
+      const PackedImage result = result_of([&](Point at) {
+        const float unit = saturate(unit_colour(load_pixel(alpha, at), alpha.format).r);
+        return (static_cast<unsigned>(std::lround(unit * opaque)) & bit) != 0 ? 1.0F : 0.0F;
+      });
+      for_each_row(size, [&](int y) {
+        for (Point at{0, y}; at.x < size.width; ++at.x)
+          sum_at(at) += bit * level_in(result, at).value_or(0);
+      });
+    }
+    return picture_of(size, alpha.format, [&](Point at) { return sum_at(at) / opaque; });
   }
 
  private:
@@ -109,11 +130,7 @@ AlphaInResult trace_alpha(LevelTracer tracer, PixelView alpha) {
       both_checks(tracer.keeps_in_place([&](Point at) { return stripe_at(at.x, size.width); }),
                   tracer.keeps_in_place([&](Point at) { return stripe_at(at.y, size.height); }));
   if (stays != Check::failed) return {.note = stays == Check::passed ? "" : kAlphaIsUntraced};
-  const PackedImage result = tracer.result_of(
-      [&](Point at) { return unit_colour(load_pixel(alpha, at), alpha.format).r; });
-  return {picture_of(size, alpha.format,
-                     [&](Point at) { return tracer.level_in(result, at).value_or(1); }),
-          "The kernel moves pixels, so the alpha went through it too, as a gray picture."};
+  return {tracer.carry(alpha), "The kernel moves pixels, so the alpha was moved with them."};
 }
 
 }  // namespace

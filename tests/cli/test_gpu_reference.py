@@ -4,8 +4,10 @@ import os
 import unittest
 from pathlib import Path
 
+import numpy as np
 from harness import EXAMPLES, QUICK, ProgramTest, has_gpu
 from operations import INVERT, PLANAR, blur
+from PIL import Image
 from served import ServedTest
 
 needs_gpu = unittest.skipUnless(has_gpu(), "no CUDA device")
@@ -43,6 +45,16 @@ class Shapes(ProgramTest):
         reference = blur(radius=0, layout=PLANAR, type="unsigned char", factor=0.5)
         files = ("--reference", self.write("ref.cpp", reference), self.write("k.cu", kernel))
         self.run_program("--check", *SIZES, *files, "--pixels", "rgb8-planar:rgb8-planar")
+
+    def test_a_flip_of_three_channels_takes_the_alpha_along(self):
+        kernel = """__global__ void flip(const uchar3* in, uchar3* out, int width, int height) {
+          int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+          if (x < width && y < height) out[y * width + x] = in[(height - 1 - y) * width + x];
+        }"""
+        source = np.random.default_rng(1).integers(0, 256, (70, 90, 4), np.uint8)
+        Image.fromarray(source).save(self.folder / "a.png")
+        self.run_program("a.png", self.write("k.cu", kernel), "-o", "b.png")
+        np.testing.assert_array_equal(Image.open(self.folder / "b.png"), source[::-1])
 
     def test_a_bare_reference_judges_a_python_kernel_in_a_race(self):
         reference = """__global__ void invert(const float* in, float* out, int samples) {
