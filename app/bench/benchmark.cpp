@@ -70,7 +70,7 @@ class Benchmark {
   /// other labels, and are left alone.
   void doubt_reading_of(const BenchmarkEntry& entry) {
     const auto failed = std::ranges::find_if(report_.rows, [&](const BenchRow& row) {
-      return row.label() == entry.name && !row.passed();
+      return row.label() == entry.name && row.verdict() == Check::failed;
     });
     if (failed == report_.rows.end()) return;
     const std::string doubt = doubt_reading(backend_, *entry.kernel, entry.job,

@@ -3,6 +3,7 @@
 #include <thread>
 #include <utility>
 
+#include "verify/empty_pass.hpp"
 #include "verify/input_bounds.hpp"
 #include "verify/parts.hpp"
 
@@ -138,6 +139,12 @@ void Racer::finish(const std::optional<std::string>& fault) {
   if (!fault || !of_samples_.passed()) verify();
   if (!of_samples_.passed()) row.audit.merge(of_samples_);
   if (fault && row.fault.empty()) row.fault = *fault;
+  if (!row.passed() || !entry.has_own_process()) return;
+  try {
+    row.doubt = PassEvidence(job_, row.audit).why_empty_on_noise_too(backend_, *entry.kernel, job_);
+  } catch (const KernelError& error) {
+    row.fault = error.what();
+  }
 }
 
 }  // namespace lumascope

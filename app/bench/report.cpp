@@ -18,7 +18,7 @@ std::string percent(double part, double whole) {
 Cells kernel_cells(const BenchReport& report, const BenchRow& row) {
   const RaceConditions& race = report.races[row.race];
   Cells cells = {row.rank > 0 ? std::to_string(row.rank) : "-", row.label(),
-                 verdict_text(check_that(row.passed()), row.job)};
+                 verdict_text(row.verdict(), row.job)};
   if (!row.time) return cells;
   const double gbps = report.gbps_of(row);
   const double best_us =
@@ -78,7 +78,7 @@ std::string frame_table(const BenchReport& report) {
     const FrameParts& parts = *row.frame;
     table.push_back(
         {label_of(race.image, race.size), row.kernel, parts.transport,
-         verdict_text(check_that(row.passed()), row.job), microseconds(row.time->median),
+         verdict_text(row.verdict(), row.job), microseconds(row.time->median),
          formatted("±{:.2f}%", 100 * row.time->noise()), rate_text(1e6 / row.time->median),
          microseconds(parts.source), microseconds(parts.flush), microseconds(parts.kernel),
          microseconds(parts.verify), microseconds(parts.draw), microseconds(parts.handover),
@@ -154,15 +154,15 @@ std::vector<std::string> BenchReport::remarks() const {
   std::vector<std::string> lines;
   for (const BenchRow& row : rows) {
     if (row.passed()) continue;
-    const std::string line = !row.fault.empty() ? row.fault
-                                                : formatted("{} at {}: {}.", row.label(),
-                                                            to_string(races[row.race].size),
-                                                            to_string(row.audit, row.job));
+    const std::string line = row.audit.passed() || !row.fault.empty()
+                                 ? row.complaint()
+                                 : formatted("{} at {}: {}.", row.label(),
+                                             to_string(races[row.race].size), row.complaint());
     if (std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
   for (const Sentences& more : {describe(left_out), notes})
     lines.insert(lines.end(), more.begin(), more.end());
-  if (verdict() == Check::not_run)
+  if (verdict() == Check::not_run && std::ranges::all_of(rows, &BenchRow::passed))
     lines.emplace_back("There is no verdict, since not all that was asked for could run.");
   return lines;
 }

@@ -61,7 +61,8 @@ struct BenchRow {
   std::optional<Summary> time;  ///< In microseconds; nothing after a fault.
   Audit audit;
   std::string fault;
-  int rank = 0;  ///< 0 for a kernel that is wrong.
+  std::optional<Error> doubt;  ///< Why a PASS would prove nothing.
+  int rank = 0;                ///< 0 for a kernel that is wrong.
   std::string rival;
   SpeedComparison against_rival;
   std::optional<FrameParts> frame;
@@ -72,14 +73,22 @@ struct BenchRow {
   std::optional<Distance> distance;  ///< Of a .cu file that is right, or any under a reference.
   Sentences advice;
 
-  bool passed() const { return fault.empty() && audit.passed(); }
+  Check verdict() const {
+    if (!fault.empty() || !audit.passed()) return Check::failed;
+    return doubt ? Check::not_run : Check::passed;
+  }
+  bool passed() const { return verdict() == Check::passed; }
+  /// What a row that has not passed says of itself.
+  std::string complaint() const {
+    return !fault.empty() ? fault : doubt ? doubt->what() : to_string(audit, job);
+  }
   int sorting_rank() const { return rank > 0 ? rank : INT32_MAX; }
   /// "1.054× smem: faster", or empty without a rival.
   std::string standing() const;
   /// The same on dense rows and on padded ones.
   std::string variant() const { return label_with(kernel, profile.parameters); }
   std::string label() const { return variant() + (pitched ? " (pitched)" : ""); }
-  /// Whether it has failed in any of these rows.
+  /// Whether it has not passed in one of these rows.
   bool fails_among(std::span<const BenchRow> rows) const {
     return std::ranges::any_of(
         rows, [&](const BenchRow& row) { return !row.passed() && row.variant() == variant(); });
@@ -101,9 +110,9 @@ struct BenchReport {
   std::vector<std::string> notes;
 
   Check verdict() const {
-    if (!std::ranges::all_of(rows, &BenchRow::passed)) return Check::failed;
     Check all =
         std::ranges::any_of(left_out, &SkippedSize::is_needed) ? Check::not_run : Check::passed;
+    for (const BenchRow& row : rows) all = both_checks(all, row.verdict());
     for (const ClipReport& clip : clips) all = both_checks(all, clip.verdict());
     return all;
   }

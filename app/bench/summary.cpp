@@ -89,7 +89,7 @@ std::string summary_table(const BenchReport& report, const std::vector<KernelRes
         column += report.races[race].timing == timings.front() ? 1 : 0;
         if (report.races[race].timing != timing || !kernel.rows.contains(race)) continue;
         const BenchRow& row = *kernel.rows.at(race);
-        cells[column] = !row.passed() ? "FAIL "
+        cells[column] = !row.passed() ? std::string(verdict_text(row.verdict())) + " "
                                       : microseconds(figure_of(report, row)) +
                                             (is_clearly_first(row) ? "*" : " ");
       }

@@ -1,5 +1,3 @@
-#include <map>
-
 #include "bench/regression.hpp"
 #include "cli/clips.hpp"
 #include "cli/modes.hpp"
@@ -9,7 +7,6 @@
 #include "os/read_text.hpp"
 #include "report/json.hpp"
 #include "report/junit.hpp"
-#include "verify/empty_pass.hpp"
 #include "verify/oracles.hpp"
 #include "worker/open_kernel.hpp"
 
@@ -72,17 +69,6 @@ BenchReport race_kernels(const Options& options, const Progress& progress) {
   return report;
 }
 
-/// A table of times would give such a kernel a PASS and a rank.
-void refuse_empty_passes(const BenchReport& report) {
-  std::map<std::string, PassEvidence> evidence;
-  for (const BenchRow& row : report.rows)
-    evidence[row.label()].add(row.job.on(report.races[row.race].size), row.audit);
-  for (const BenchRow& row : report.rows) {
-    const std::optional<Error> why = evidence[row.label()].why_empty(row.job);
-    if (why && !row.fails_among(report.rows)) throw_error(*why);
-  }
-}
-
 /// A benchmark, and how it stands against --compare.
 struct Measured {
   BenchReport report;
@@ -96,7 +82,6 @@ Measured measure_against(const std::optional<Baseline>& before, const Options& o
   const BenchReport& report = measured.report;
   if (report.rows.empty())
     throw CapacityError("nothing could be measured. {}", join(report.remarks(), " "));
-  refuse_empty_passes(report);
   if (before) {
     measured.regressions = find_regressions(*before, parse_baseline(to_json(report), "this run"),
                                             report.timer_step_us + report.device.process_offset_us,

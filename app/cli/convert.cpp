@@ -94,7 +94,10 @@ class Converter {
 
   KernelResult record(Converted result, ConvertedFile& file) {
     if (result.audit && result.audit->passed()) {
-      if (const auto why = why_pass_is_empty(job_.on(file.size), *result.audit)) throw_error(*why);
+      const Job job = job_.on(file.size);
+      const PassEvidence evidence(job, *result.audit);
+      if (const auto why = evidence.why_empty_on_noise_too(*backend_, *kernel_, job))
+        throw_error(*why);
     }
     file.out_size = result.image.size();
     file.audit = result.audit;

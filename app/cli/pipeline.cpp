@@ -61,6 +61,7 @@ void time_frames(const Options& options, Devices& devices,
       .fault = frames.fault.value_or(""),
       .job = job.on(Source{}),
       .profile = session.frame().status.profile};
+  if (row.passed()) row.doubt = PassEvidence(job, audit).why_empty(job);
   FrameParts parts{std::string(name_of(kTransportKinds, devices.route.transport))};
   if (row.fault.empty()) {
     const Summary whole = summarise(frames.times);

@@ -138,7 +138,7 @@ struct FrameResult {
     if (!job.oracle().is_for_one_input() || !examination || !examination->audit().passed() ||
         status.fails_elsewhere())
       return std::nullopt;
-    return why_pass_is_empty(job, examination->audit());
+    return PassEvidence(job, examination->audit()).why_empty(job);
   }
 };
 

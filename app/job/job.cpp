@@ -125,11 +125,15 @@ Formats Job::formats() const {
           terms_.formats.input_encoding};
 }
 
-Tolerance Job::tolerance() const {
+bool Job::has_chosen_tolerance() const {
   // What was given is in the units of the first output.
+  return formats().output.type == terms_.formats.output.type && (terms_.atol || terms_.rtol);
+}
+
+Tolerance Job::tolerance() const {
   const SampleType type = formats().output.type;
-  return type == terms_.formats.output.type ? Tolerance::chosen(type, terms_.atol, terms_.rtol)
-                                            : Tolerance::usual_for(type);
+  return has_chosen_tolerance() ? Tolerance::chosen(type, terms_.atol, terms_.rtol)
+                                : Tolerance::usual_for(type);
 }
 
 int Job::border() const {

@@ -90,6 +90,8 @@ class Job {
   Size out_size() const { return out_size_; }
   const Oracle& oracle() const { return oracle_; }
   Tolerance tolerance() const;
+  /// By the user, for the output that is judged.
+  bool has_chosen_tolerance() const;
 
   /// As Choices has it, with the default settled. Empty for a gray.
   const std::string& reference() const { return terms_.reference; }

@@ -12,8 +12,9 @@ Baseline parse_baseline(std::string_view text, std::string_view origin) {
       throw InputError("{}: written by a newer Lumascope (schema {})", origin, schema);
     Baseline baseline{json.at("device")};
     for (const auto& row : json.at("results")) {
+      const auto verdict = row.value("verdict", nlohmann::json("pass"));
       // A wrong kernel's time is nothing to live up to.
-      if (row.at("median_us").is_null() || row.value("verdict", "pass") == "fail") continue;
+      if (row.at("median_us").is_null() || verdict == "fail" || verdict.is_null()) continue;
       const auto quartiles = row.value("quartiles_us", std::array<double, 2>{});
       const auto confidence = row.value("ci95_us", std::array<double, 2>{});
       const auto parameters = row.value("parameters", std::map<std::string, std::string>{});

@@ -32,7 +32,7 @@ Json row_json(const BenchReport& report, const BenchRow& row) {
   Json json = {{"kernel", row.kernel}};
   json.update(race_json(race));
   json.update({{"pitched", row.pitched},
-               {"verdict", verdict_json(check_that(row.passed()), row.job)},
+               {"verdict", verdict_json(row.verdict(), row.job)},
                {"median_us", nullptr},
                {"gbps", nullptr},
                {"rank", row.rank > 0 ? Json(row.rank) : Json()},

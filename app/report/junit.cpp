@@ -90,8 +90,9 @@ Test test_of(const BenchReport& report, const BenchRow& row, const SourceFiles& 
     if (row.time) test.details = formatted("median {:.2f} µs", row.time->median);
     return test;
   }
-  const std::string why = row.fault.empty() ? to_string(row.audit, row.job) : row.fault;
-  return {test.name,           Outcome::failure, first_line_of(why), files.for_editors(why),
+  const std::string why = row.complaint();
+  return {test.name,           junit_outcome(row.verdict()),
+          first_line_of(why),  files.for_editors(why),
           files.place_of(why), test.group};
 }
 

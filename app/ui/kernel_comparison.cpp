@@ -46,7 +46,7 @@ void KernelComparison::start(const Workbench& workbench, Timing timing) {
 
 bool KernelComparison::has_failed(const KernelSpec& kernel) const {
   return report_ && std::ranges::any_of(report_->rows, [&](const BenchRow& row) {
-           return !row.passed() && row.job.kernel() == kernel;
+           return row.verdict() == Check::failed && row.job.kernel() == kernel;
          });
 }
 

@@ -202,7 +202,8 @@ ClipReport check_clip(Backend& backend, Kernel& kernel, const Job& job, const Cl
     report.is_finished = !frame || report.tally.checked() == plan.count;
     report.is_whole = !frame && plan.first == 0;
     report.error = reader.damage();
-    if (!report.error && report.tally.failed() == 0) report.error = evidence.why_empty(job);
+    if (!report.error && report.tally.failed() == 0)
+      report.error = evidence.why_empty_on_noise_too(backend, kernel, report.job);
   } catch (const DamagedClip& damage) {
     report.is_finished = true;
     report.error = damage;

@@ -1,5 +1,6 @@
 """Kernels that take more than one image and its size, called through a `solve` or from Python."""
 
+import json
 import shlex
 import sys
 import unittest
@@ -321,6 +322,46 @@ class EmptyPasses(JobTest):
                 self.assertNotIn("PASS", result.stdout + result.stderr)
                 self.assertTrue(saved == {path: path.read_bytes() for path in saved})
 
+    def test_labels_that_are_one_too_high_need_a_chosen_tolerance(self):
+        kernel = solve("for (int i = 0; i < n; ++i) out[i] = in[i] / 64 + 1;")
+        flags = ("--check", *self.flags(kernel, "def reference(image):\n    return image // 64\n"))
+        self.run_program(*flags, *SIZE, code=3)
+        self.run_program(*flags, *SIZE, "--atol", 1)
+
+    def test_a_dark_picture_is_no_mask(self):
+        halves = solve("for (int i = 0; i < n; ++i) out[i] = in[i] / 2;")
+        flags = self.flags(halves, "def reference(image):\n    return (image + 1.0) // 2\n")
+        Image.new("L", (34, 18), 3).save(self.folder / "dark.png")
+        self.write("dark.y4m", y4m([np.full((3, 18, 34), [[[19]], [[128]], [[128]]], np.uint8)]))
+        self.run_program(*flags, "dark.png", "-o", "out.png")
+        self.run_program(*flags, "--check", "dark.y4m")
+        self.run_program(*flags, "--bench", *QUICK, "dark.png")
+
+    def test_a_mask_among_several_outputs_is_doubted_too(self):
+        body = "for (int i = 0; i < n; ++i) out[i] = in[i], mask[i] = in[i] <= 128;"
+        both = "def reference(image):\n    return image, image > 128\n"
+        flags = self.flags(solve(body, more=", unsigned char* mask"), both)
+        self.assertIn("--atol 0", self.run_program(*flags, *SIZE, "-o", "o.png", code=3).stderr)
+
+    def test_a_doubtful_kernel_leaves_the_rest_of_a_race_as_it_is(self):
+        mask = "def reference(image):\n    return image > 128\n"
+        kernel = solve("for (int i = 0; i < n; ++i) out[i] = (in[i] > 128) ^ SLIP;")
+        flags = ("--bench", *QUICK, *SIZE, "--timing", "cold", *self.flags(kernel, mask))
+        report = self.report(*flags, "--sweep", "SLIP=0,1,9", code=1)
+        self.assertEqual(
+            [(row["verdict"], row["rank"]) for row in report["results"]],
+            [("pass", 1), (None, None), ("fail", None)],
+        )
+        self.write("old.json", json.dumps(report))
+        self.run_program(
+            *flags, "--sweep", "SLIP=0,00", "--compare", "old.json", "--threshold", 1e6
+        )
+
+    def test_noise_has_pixels_that_are_wholly_transparent(self):
+        body = "for (int i = 0; i < 4 * n; ++i) out[i] = in[i] / in[i | 3];"
+        guarded = solve(body.replace("= in", "= in[i | 3] == 0 ? 0 : in"), "rgba32f:rgba32f")
+        self.fails(solve(body, "rgba32f:rgba32f"), guarded, *SIZE)
+
     def test_a_border_must_leave_a_pixel(self):
         flags = ("--check", *self.flags(solve("(void)n;"), "median"), "--arg", "radius=1", *SIZE)
         self.assertIn("no pixel", self.run_program(*flags, "--skip-border", 9, code=3).stderr)
@@ -376,11 +417,13 @@ class TransparentSources(JobTest):
         self.source[..., 3] = np.arange(48).reshape(6, 8) * 5
         Image.fromarray(self.source).save(self.folder / "a.png")
         inverted = self.source ^ np.array([255, 255, 255, 0], np.uint8)
-        shifted = np.hstack([self.source[:, 1:], np.tile([0, 0, 0, 255], (6, 1, 1))])
+        thresholded = np.dstack([255 * (self.source[..., :3] > 99), self.source[..., 3]])
+        shifted = np.hstack([self.source[:, 1:], np.zeros((6, 1, 4))])
         for sample, expected in [
             ("at(x, height - 1 - y, c)", self.source[::-1]),
             ("255 - at(width - 1 - x, y, c)", inverted[:, ::-1]),
             ("at(x + 1, y, c)", shifted),
+            ("at(x, height - 1 - y, c) > 99 ? 255 : 0", thresholded[::-1]),
         ]:
             with self.subTest(sample):
                 saved, said = self.saved_by(sample)
@@ -391,6 +434,7 @@ class TransparentSources(JobTest):
         for sample, is_in_doubt in [
             ("at(x, y, c) * at(x, y, c) / 255", False),
             ("(at(x - 1, y, c) + at(x, y, c) + at(x + 1, y, c)) / 3", False),
+            ("at(x, y, c) < at(x + 1, y, c) ? at(x, y, c) : at(x + 1, y, c)", False),
             ("at(x, y, 0) - at(x, y, 1) & 255", True),
         ]:
             with self.subTest(sample):
