@@ -143,10 +143,10 @@ Sentences conclusions(const BenchReport& report, const std::vector<KernelResults
                                 counted(races, "race"), right[0].label, factor, yardstick->label));
     }
   } else if (right.size() == 1 && !wrong.empty()) {
-    lines.push_back(formatted("{} wins, as the only kernel that does not fail.", right[0].label));
+    lines.push_back(formatted("{} wins, as the only kernel that passes.", right[0].label));
   }
   if (!wrong.empty())
-    lines.push_back(formatted("A kernel that fails cannot win: {}.", join(wrong, ", ")));
+    lines.push_back(formatted("A kernel that does not pass cannot win: {}.", join(wrong, ", ")));
   return lines;
 }
 

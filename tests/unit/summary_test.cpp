@@ -66,7 +66,7 @@ TEST(BenchSummary, NamesNoWinnerWithinTheTimersStep) {
 
 TEST(BenchSummary, AKernelThatIsWrongAnywhereCannotWin) {
   EXPECT_TRUE(summary_of_times({{"a", {1, 0}}, {"b", {4, 10}}})
-                  .ends_with("b wins, as the only kernel that does not fail.\nA kernel that fails "
+                  .ends_with("b wins, as the only kernel that passes.\nA kernel that does not pass "
                              "cannot win: a.\n"));
 }
 
