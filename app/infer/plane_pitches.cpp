@@ -11,7 +11,7 @@ std::optional<int> yuv_plane_named(std::string_view name, int planes) {
   const auto says = [&](const std::string& word) {
     return has_word(name, {word, word + "pitch", word + "stride", word + "step"});
   };
-  // `yuv_pitch` is that of the whole image.
+  // By whole words, since `yuv_pitch` names no plane.
   if (says("uv") || has_part(name, {"chroma", "cbcr"}) || says("u") || says("cb")) return 1;
   if (says("v") || says("cr")) return planes - 1;
   return says("y") || says("luma") ? std::optional(0) : std::nullopt;
